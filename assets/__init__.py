@@ -1,0 +1,1 @@
+"""Icons, demos and sample data."""

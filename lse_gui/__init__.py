@@ -1,0 +1,1 @@
+"""See least-squares estimation."""

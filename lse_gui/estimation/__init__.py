@@ -1,0 +1,1 @@
+"""Joint laws, bases and projection. No Qt, no files."""

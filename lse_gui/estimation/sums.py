@@ -1,0 +1,125 @@
+"""Weighted sums of products over rows: the unnormalised Gram matrix of the monomials and targets.
+
+The sums are rationals, so those of several sets of rows add with no loss.
+Shapes: x is (rows, observations), y is (rows, targets), weights is (rows,) or None for all ones.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+from gmpy2 import mpq
+
+from lse_gui.arrays import Floats, Rationals
+from lse_gui.estimation.exact import over_one_denominator, rationals, typed, typed_weights
+from lse_gui.estimation.source import Monomial, monomials
+
+_FEW_ROWS = 8
+# Rows this many typical spreads from the middle would swamp the others' digits in one factorisation.
+_FAR = 64
+_DEEPEST_SPLIT = 6
+
+
+def exact_sums(x: Rationals, y: Rationals, weights: Rationals | None, degree: int) -> Rationals:
+    """The sums over rows of rationals, exactly."""
+    variables = [over_one_denominator(column) for column in (*x.T, *y.T)]
+    terms = _terms(x.shape[1], y.shape[1], degree)
+    unit = (np.ones(len(x), object), 1) if weights is None else over_one_denominator(weights)
+    powers = {terms[0]: unit}
+
+    def power(term: Monomial) -> tuple[Rationals, int]:
+        if term not in powers:
+            variable, lower = _peel(term)
+            (numerators, denominator), (factor, scale) = power(lower), variables[variable]
+            powers[term] = numerators * factor, denominator * scale
+        return powers[term]
+
+    products, positions = _products(terms)
+    totals = [mpq(numerators.sum(), denominator) for numerators, denominator in map(power, products)]
+    return np.array(totals, object)[positions]
+
+
+def typed_sums(x: Floats, y: Floats, weights: Floats | None, degree: int) -> Rationals:
+    """The exact sums, reading each float as the decimal that was typed."""
+    return exact_sums(typed(x), typed(y), None if weights is None else typed_weights(weights), degree)
+
+
+def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, depth: int = 0) -> Rationals:
+    """The exact sums of rows within rounding of the given ones, from a QR factorisation in floats."""
+    if len(x) <= _FEW_ROWS:
+        return exact_sums(rationals(x), rationals(y), None if weights is None else rationals(weights), degree)
+    variables = np.array([*x.T, *y.T])
+    probe = np.sort(variables[:, :: max(1, len(x) // 64)], axis=1)
+    middle = probe[:, probe.shape[1] // 2]
+    variables -= middle[:, None]
+    reach = np.maximum(variables.max(axis=1), -variables.min(axis=1))
+    usual = np.sort(np.abs(probe - middle[:, None]), axis=1)[:, probe.shape[1] * 3 // 4]
+    limit = np.where(usual > 0, _FAR * usual, np.inf)
+    if depth < _DEEPEST_SPLIT and (reach > limit).any():
+        far = (np.abs(variables) > limit[:, None]).any(axis=0)
+        return np.add.reduce(
+            [
+                rounded_sums(x[rows], y[rows], None if weights is None else weights[rows], degree, depth + 1)
+                for rows in (far, ~far)
+                if rows.any()
+            ]
+        )
+    scale = np.ldexp(1.0, np.frexp(reach)[1])
+    variables /= scale[:, None]
+    terms = _terms(x.shape[1], y.shape[1], degree)
+    design = np.empty((len(terms), len(x)))
+    design[0] = 1 if weights is None else np.sqrt(weights)
+    for row, (variable, lower) in enumerate(_recipe(terms), start=1):
+        np.multiply(design[lower], variables[variable], out=design[row])
+    factor = rationals(np.linalg.qr(design.T, mode="r"))
+    numerators, denominator = over_one_denominator(_uncentred(factor, terms, middle, scale))
+    return numerators.T @ numerators * mpq(1, denominator**2)
+
+
+def _uncentred(factor: Rationals, terms: tuple[Monomial, ...], middle: Floats, scale: Floats) -> Rationals:
+    """Columns for the plain monomials, from columns for the monomials of (variable − middle) / scale."""
+    index = {term: i for i, term in enumerate(terms)}
+    scales = rationals(scale)
+    columns = [factor[:, i] * math.prod(s**k for s, k in zip(scales, term, strict=True) if k)
+               for i, term in enumerate(terms)]  # fmt: skip
+    # Each pass turns one factor (v − middle) into v, as in Horner's scheme for a shifted polynomial.
+    for variable, shift in enumerate(rationals(middle)):
+        for done in range(max(term[variable] for term in terms)):
+            for term in reversed(terms):
+                if term[variable] > done:
+                    lower = index[_lowered(term, variable)]
+                    columns[index[term]] = columns[index[term]] + shift * columns[lower]
+    return np.array(columns, object).T
+
+
+@cache
+def _terms(observations: int, targets: int, degree: int) -> tuple[Monomial, ...]:
+    """The monomials and then the targets, as powers of all the variables."""
+    basis = [term + (0,) * targets for term in monomials(observations, degree)]
+    return (*basis, *[(0,) * observations + term for term in monomials(targets, 1)[1:]])
+
+
+@cache
+def _products(terms: tuple[Monomial, ...]) -> tuple[list[Monomial], np.ndarray]:
+    """The distinct products of two terms, and which of them stands at each place of the matrix."""
+    found: dict[Monomial, int] = {}
+    positions = [
+        [found.setdefault(tuple(map(sum, zip(left, right, strict=True))), len(found)) for right in terms]
+        for left in terms
+    ]
+    return list(found), np.array(positions)
+
+
+@cache
+def _recipe(terms: tuple[Monomial, ...]) -> list[tuple[int, int]]:
+    """For each term after 1: the variable and the earlier term whose product it is."""
+    return [(variable, terms.index(lower)) for variable, lower in map(_peel, terms[1:])]
+
+
+def _peel(term: Monomial) -> tuple[int, Monomial]:
+    variable = max(i for i, power in enumerate(term) if power)
+    return variable, _lowered(term, variable)
+
+
+def _lowered(term: Monomial, variable: int) -> Monomial:
+    return (*term[:variable], term[variable] - 1, *term[variable + 1 :])

@@ -1,0 +1,1 @@
+"""Tables in; documents and results out. No Qt."""

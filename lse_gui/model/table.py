@@ -1,0 +1,140 @@
+"""An immutable table of float columns, cut into blocks so that an edit copies little.
+
+Rows keep their number for life: erasing one only marks it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lse_gui.arrays import Floats, Indices
+
+BLOCK_ROWS = 32_768
+# Squares and products of cells must stay finite.
+LARGEST_VALUE = 1e150
+
+
+class RowState(IntEnum):
+    INCLUDED = 0
+    EXCLUDED = 1
+    ERASED = 2
+
+
+@dataclass(frozen=True)
+class Column:
+    """How to read a column's floats. NaN is a missing value in every kind.
+
+    A date is days since 1970-01-01, a time is hours since midnight, and text is an index into `labels`.
+    """
+
+    name: str
+    kind: Literal["number", "date", "time", "text"] = "number"
+    unit: str = ""
+    labels: tuple[str, ...] = ()
+    # By row, the text of cells that held neither a value of this kind nor a usual mark for a missing one.
+    unread: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SkippedLines:
+    """A run of lines in the file, counted from 1, that are not rows of the table."""
+
+    first: int
+    last: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where a table's rows stood in its file. Rows added later have no line."""
+
+    lines: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    skipped: tuple[SkippedLines, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    cells: tuple[Floats, ...]
+    states: NDArray[np.uint8]
+    # Results derived from this block alone; they stay true because the block never changes.
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    blocks: tuple[Block, ...] = ()
+    origin: Origin = field(default_factory=Origin)
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], cells: Sequence[Floats], origin: Origin | None = None) -> Self:
+        """A table over equally long arrays, one for each column. They are shared, not copied."""
+        return cls(tuple(columns), _cut(cells, np.zeros(len(cells[0]), np.uint8)), origin or Origin())
+
+    @cached_property
+    def size(self) -> int:
+        """The number of rows, erased ones included."""
+        return sum(len(block.states) for block in self.blocks)
+
+    def cells(self, column: int, rows: Indices | None = None) -> Floats:
+        """A whole column, or its cells in the given ascending rows."""
+        return self._gather([block.cells[column] for block in self.blocks], rows, np.float64)
+
+    def states(self, rows: Indices | None = None) -> NDArray[np.uint8]:
+        return self._gather([block.states for block in self.blocks], rows, np.uint8)
+
+    def with_cells(self, rows: Indices, values: Mapping[int, Floats]) -> Self:
+        """The table with new values, given by column, in the ascending rows."""
+        blocks = list(self.blocks)
+        for number, local, span in split_by_block(rows):
+            cells = list(blocks[number].cells)
+            for column, new in values.items():
+                cells[column] = cells[column].copy()
+                cells[column][local] = new[span]
+            blocks[number] = Block(tuple(cells), blocks[number].states)
+        return replace(self, blocks=tuple(blocks))
+
+    def with_state(self, rows: Indices, state: RowState) -> Self:
+        blocks = list(self.blocks)
+        for number, local, _ in split_by_block(rows):
+            states = blocks[number].states.copy()
+            states[local] = state
+            blocks[number] = Block(blocks[number].cells, states)
+        return replace(self, blocks=tuple(blocks))
+
+    def with_rows(self, count: int, values: Mapping[int, Floats]) -> Self:
+        """The table with `count` more rows. Columns that `values` does not name are missing in them."""
+        cells = [np.array(values.get(i, np.full(count, np.nan)), float) for i in range(len(self.columns))]
+        states = np.zeros(count, np.uint8)
+        if self.blocks:
+            last = self.blocks[-1]
+            cells = [np.concatenate(pair) for pair in zip(last.cells, cells, strict=True)]
+            states = np.concatenate([last.states, states])
+        return replace(self, blocks=self.blocks[:-1] + _cut(cells, states))
+
+    @staticmethod
+    def _gather(pieces: list[NDArray[Any]], rows: Indices | None, dtype: type) -> NDArray[Any]:
+        if rows is not None:
+            pieces = [pieces[number][local] for number, local, _ in split_by_block(rows)]
+        return np.concatenate(pieces) if pieces else np.empty(0, dtype)
+
+
+def split_by_block(rows: Indices) -> Iterator[tuple[int, Indices, slice]]:
+    """For each block that the ascending rows touch: its number, the rows within it, and their span."""
+    start = 0
+    while start < len(rows):
+        number = int(rows[start]) // BLOCK_ROWS
+        stop = int(np.searchsorted(rows, (number + 1) * BLOCK_ROWS))
+        yield number, rows[start:stop] - number * BLOCK_ROWS, slice(start, stop)
+        start = stop
+
+
+def _cut(cells: Sequence[Floats], states: NDArray[np.uint8]) -> tuple[Block, ...]:
+    spans = [slice(start, start + BLOCK_ROWS) for start in range(0, len(states), BLOCK_ROWS)]
+    return tuple(Block(tuple(column[span] for column in cells), states[span]) for span in spans)
