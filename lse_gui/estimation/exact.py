@@ -1,16 +1,18 @@
 """Passing between floats and exact rationals."""
 
-import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
-from gmpy2 import mpfr, mpq, sqrt
+from gmpy2 import denom, lcm, mpfr, mpq, numer, sqrt
 
 from lse_gui.arrays import Floats, Rationals
 
 # gmpy2.mpq: fractions.Fraction does the same sums, but too slowly for a drag frame.
 Rational: TypeAlias = Any
+# gmpy2.mpfr: a float's digits with no practical limit on the exponent, so squares never overflow.
+Real: TypeAlias = Any
 EPSILON = float(np.finfo(float).eps)
 _LARGEST_TYPED_DENOMINATOR = 10_000
 
@@ -21,7 +23,7 @@ def as_typed(value: float) -> Rational:
 
 
 def typed(values: Floats) -> Rationals:
-    return np.array([mpq(repr(value)) for value in values.ravel().tolist()], object).reshape(values.shape)
+    return _shaped(map(mpq, map(repr, values.ravel().tolist())), values)
 
 
 def typed_weights(weights: Floats) -> Rationals:
@@ -38,7 +40,7 @@ def typed_weights(weights: Floats) -> Rationals:
 
 def rationals(values: Floats) -> Rationals:
     """The very values of the floats."""
-    return np.array([mpq(value) for value in values.ravel().tolist()], object).reshape(values.shape)
+    return _shaped(map(mpq, values.ravel().tolist()), values)
 
 
 def as_float(value: Rational) -> float:
@@ -57,6 +59,9 @@ def root(value: Rational) -> float:
 
 def over_one_denominator(values: Rationals) -> tuple[Rationals, Rational]:
     """Integer numerators and their common denominator. Integers multiply far faster than fractions."""
-    common = mpq(math.lcm(*{value.denominator for value in values.ravel()})).numerator
-    numerators = [value.numerator * (common // value.denominator) for value in values.ravel()]
-    return np.array(numerators, object).reshape(values.shape), common
+    common = lcm(1, *map(denom, values.flat))
+    return _shaped(map(numer, (values * common).flat), values), common
+
+
+def _shaped(items: Iterable[Rational], like: Floats | Rationals) -> Rationals:
+    return np.fromiter(items, object, like.size).reshape(like.shape)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from lse_gui.arrays import Floats, Rationals
 
@@ -21,6 +21,25 @@ def monomials(observations: int, degree: int) -> tuple[Monomial, ...]:
     )
 
 
+def lowered(term: Monomial, variable: int) -> Monomial:
+    return (*term[:variable], term[variable] - 1, *term[variable + 1 :])
+
+
+def recentre(terms: tuple[Monomial, ...], centre: Rationals) -> list[tuple[int, int, Any]]:
+    """Steps (lower, higher, shift) that turn the monomials of (v − centre) into those of v.
+
+    Each step is `term[higher] += shift * term[lower]`. It is Horner's scheme, one variable at a time.
+    """
+    index = {term: i for i, term in enumerate(terms)}
+    return [
+        (index[lowered(term, variable)], index[term], shift)
+        for variable, shift in enumerate(centre)
+        for done in range(max(term[variable] for term in terms))
+        for term in reversed(terms)
+        if term[variable] > done
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Gram:
     """The inner products E[UV] among `monomials(observations, degree)` followed by the targets."""
@@ -31,6 +50,12 @@ class Gram:
     error: float = 0.0
     # Positions of monomials known to be combinations of earlier ones. Exact products need not say.
     redundant: frozenset[int] = frozenset()
+    # The products are exactly those of rows that differ from the true ones by float rounding.
+    rounded: bool = False
+
+    @property
+    def exact(self) -> bool:
+        return not (self.error or self.rounded)
 
 
 class ConditionalMean(Protocol):

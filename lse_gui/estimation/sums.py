@@ -12,7 +12,7 @@ from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Rationals
 from lse_gui.estimation.exact import over_one_denominator, rationals, typed, typed_weights
-from lse_gui.estimation.source import Monomial, monomials
+from lse_gui.estimation.source import Monomial, lowered, monomials, recentre
 
 _FEW_ROWS = 8
 # Rows this many typical spreads from the middle would swamp the others' digits in one factorisation.
@@ -78,17 +78,11 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
 
 def _uncentred(factor: Rationals, terms: tuple[Monomial, ...], middle: Floats, scale: Floats) -> Rationals:
     """Columns for the plain monomials, from columns for the monomials of (variable − middle) / scale."""
-    index = {term: i for i, term in enumerate(terms)}
     scales = rationals(scale)
-    columns = [factor[:, i] * math.prod(s**k for s, k in zip(scales, term, strict=True) if k)
-               for i, term in enumerate(terms)]  # fmt: skip
-    # Each pass turns one factor (v − middle) into v, as in Horner's scheme for a shifted polynomial.
-    for variable, shift in enumerate(rationals(middle)):
-        for done in range(max(term[variable] for term in terms)):
-            for term in reversed(terms):
-                if term[variable] > done:
-                    lower = index[_lowered(term, variable)]
-                    columns[index[term]] = columns[index[term]] + shift * columns[lower]
+    sizes = [math.prod(s**k for s, k in zip(scales, term, strict=True) if k) for term in terms]
+    columns = [column * size for column, size in zip(factor.T, sizes, strict=True)]
+    for lower, higher, shift in recentre(terms, rationals(middle)):
+        columns[higher] = columns[higher] + shift * columns[lower]
     return np.array(columns, object).T
 
 
@@ -118,8 +112,4 @@ def _recipe(terms: tuple[Monomial, ...]) -> list[tuple[int, int]]:
 
 def _peel(term: Monomial) -> tuple[int, Monomial]:
     variable = max(i for i, power in enumerate(term) if power)
-    return variable, _lowered(term, variable)
-
-
-def _lowered(term: Monomial, variable: int) -> Monomial:
-    return (*term[:variable], term[variable] - 1, *term[variable + 1 :])
+    return variable, lowered(term, variable)

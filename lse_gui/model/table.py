@@ -71,6 +71,7 @@ class Table:
     columns: tuple[Column, ...]
     blocks: tuple[Block, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, columns: Sequence[Column], cells: Sequence[Floats], origin: Origin | None = None) -> Self:
@@ -81,6 +82,16 @@ class Table:
     def size(self) -> int:
         """The number of rows, erased ones included."""
         return sum(len(block.states) for block in self.blocks)
+
+    def index(self, name: str) -> int:
+        return self._positions[name]
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.index(name)]
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {column.name: i for i, column in enumerate(self.columns)}
 
     def cells(self, column: int, rows: Indices | None = None) -> Floats:
         """A whole column, or its cells in the given ascending rows."""

@@ -1,0 +1,156 @@
+"""The estimates of Y that one source gives: projections on polynomials, and the conditional mean."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from gmpy2 import mpq
+
+from lse_gui.arrays import Floats, Rationals
+from lse_gui.errors import Undefined
+from lse_gui.estimation.exact import EPSILON, Rational, root
+from lse_gui.estimation.polynomial import Polynomial
+from lse_gui.estimation.projection import Space, project
+from lse_gui.estimation.source import ConditionalMean, Gram, Monomial, Source, monomials
+
+MOST_TERMS = 91
+# No offset, however large, makes more than this share of a variable's spread count as rounding.
+_MOST_ROUNDING = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """An estimate of every target, as a function of the observations."""
+
+    errors: Rationals  # each target's mean squared error
+    variances: Rationals
+    exact: bool
+    # How far a mean square may be off, as a share of var(Y).
+    uncertainty: float
+
+    @property
+    def mse(self) -> Rational:
+        return self.errors.sum()
+
+    @property
+    def r2(self) -> Rational | None:
+        variance = self.variances.sum()
+        return 1 - self.mse / variance if variance else None
+
+    def __call__(self, x: Floats) -> Floats:
+        """From shape (points, observations) to (points, targets)."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialFit(Fit):
+    polynomials: tuple[Polynomial, ...]
+    error_products: Rationals
+    # Terms that add nothing to the earlier ones. Their coefficients are zero.
+    redundant: tuple[Monomial, ...]
+    degree: int
+    intercept: bool
+
+    def __call__(self, x: Floats) -> Floats:
+        return np.array([polynomial(x) for polynomial in self.polynomials]).T
+
+
+@dataclass(frozen=True, eq=False)
+class ConditionalFit(Fit):
+    means: ConditionalMean
+
+    def __call__(self, x: Floats) -> Floats:
+        return self.means(x)
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The means and covariances of some variables."""
+
+    means: Rationals
+    covariance: Rationals
+
+    @classmethod
+    def of(cls, gram: Gram) -> "Moments":
+        means = gram.products[0, 1:]
+        return cls(means, gram.products[1:, 1:] - np.outer(means, means))
+
+    def sd(self, variable: int) -> float:
+        return root(self.covariance[variable, variable])
+
+    def correlation(self, first: int, second: int) -> float | None:
+        both = self.covariance[first, first] * self.covariance[second, second]
+        together = self.covariance[first, second]
+        return math.copysign(root(together**2 / both), 1 if together >= 0 else -1) if both > 0 else None
+
+    def rounding(self, variable: int) -> float:
+        """The share of a variable's spread that the rounding of its floats could account for."""
+        sd = self.sd(variable)
+        return min(_MOST_ROUNDING, 4 * EPSILON * (1 + abs(float(self.means[variable])) / sd)) if sd else 0.0
+
+
+class Estimates:
+    """Works out each fit when it is first asked for. Anything here may raise `Undefined`."""
+
+    def __init__(self, source: Source, observations: int, targets: int) -> None:
+        self.source, self.observations, self.targets = source, observations, targets
+        self._grams: dict[int, Gram] = {}
+        self._fits: dict[tuple[int, bool], PolynomialFit] = {}
+
+    def gram(self, degree: int) -> Gram:
+        if degree not in self._grams:
+            if (terms := math.comb(self.observations + degree, degree)) > MOST_TERMS and degree > 1:
+                raise Undefined(f"It would have {terms} terms, and the limit is {MOST_TERMS}.")
+            self._grams[degree] = self.source.gram(degree)
+        return self._grams[degree]
+
+    @cached_property
+    def moments(self) -> Moments:
+        """Of the observations and then the targets."""
+        return Moments.of(self.gram(1))
+
+    @cached_property
+    def target_moments(self) -> Moments:
+        return Moments.of(self.gram(0))
+
+    def polynomial(self, degree: int, intercept: bool = True) -> PolynomialFit:
+        if (degree, intercept) not in self._fits:
+            self._fits[degree, intercept] = self._project(degree, intercept)
+        return self._fits[degree, intercept]
+
+    @cached_property
+    def conditional(self) -> ConditionalFit:
+        means, gram = self.source.conditional_mean(), self.gram(0)
+        variances = self.target_moments.covariance.diagonal()
+        uncertainty = max(means.error, gram.error)
+        return ConditionalFit(means.mse, variances, gram.exact and not uncertainty, uncertainty, means)
+
+    def _project(self, degree: int, intercept: bool) -> PolynomialFit:
+        gram, terms = self.gram(degree), monomials(self.observations, degree)
+        basis = [i for i in range(0 if intercept else 1, len(terms)) if i not in gram.redundant]
+        floors = [self._floor(terms[i]) for i in basis] if self.observations > 1 and degree else None
+        found = project(Space(gram.products), basis, range(len(terms), len(gram.products)), floors)
+        coefficients = np.full((self.targets, len(terms)), mpq(0), object)
+        coefficients[:, basis] = found.coefficients
+        redundant = sorted({*gram.redundant, *(basis[i] for i in found.redundant)})
+        return PolynomialFit(
+            errors=np.maximum(found.error_products.diagonal(), mpq(0)),
+            variances=self.target_moments.covariance.diagonal(),
+            exact=gram.exact,
+            uncertainty=gram.error,
+            polynomials=tuple(Polynomial(terms, row) for row in coefficients),
+            error_products=found.error_products,
+            redundant=tuple(terms[i] for i in redundant),
+            degree=degree,
+            intercept=intercept,
+        )
+
+    def _floor(self, term: Monomial) -> Rational:
+        """A column computed from others differs from their span by rounding alone, whatever its units."""
+        size = math.prod(self.moments.covariance[i, i] ** power for i, power in enumerate(term) if power)
+        return size * self._rank_tolerance**2
+
+    @cached_property
+    def _rank_tolerance(self) -> Rational:
+        return mpq(8 * max(self.moments.rounding(i) for i in range(self.observations)))

@@ -1,0 +1,110 @@
+"""One target and its estimates as vectors: their lengths, their angles, and their places in 3-D."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+from gmpy2 import mpfr, mpq, sqrt
+
+from lse_gui.arrays import Floats, Rationals
+from lse_gui.errors import Undefined
+from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, PolynomialFit
+from lse_gui.estimation.exact import EPSILON, Real
+from lse_gui.estimation.groups import GroupMeans
+from lse_gui.estimation.projection import Space, Vector
+from lse_gui.estimation.source import monomials
+
+
+def dust(estimates: Estimates, target: int) -> float:
+    """The length below which a vector in the units of Y is only the rounding of the data's floats."""
+    moments = estimates.target_moments
+    share = moments.rounding(target)
+    with suppress(Undefined):
+        share += max(estimates.moments.rounding(i) for i in range(estimates.observations))
+    return share * moments.sd(target)
+
+
+class Geometry:
+    """The space spanned by the monomials up to `degree`, the targets, and the conditional mean's error."""
+
+    def __init__(
+        self, estimates: Estimates, target: int, degree: int, conditional: ConditionalFit | None = None
+    ) -> None:
+        gram = estimates.gram(degree)
+        self._target, self._terms = target, len(monomials(estimates.observations, degree))
+        products = gram.products
+        self._variance = mpfr(estimates.target_moments.covariance[target, target])
+        self._dust = mpfr(dust(estimates, target))
+        self._exact, self._slack = gram.exact, gram.error * self._variance
+        self._conditional_slack = mpfr(0)
+        if conditional:
+            products = self._with_error_of(conditional, products)
+            if not conditional.exact:
+                error = conditional.errors[target]
+                rounding = 256 * EPSILON * error + self._dust * sqrt(mpfr(error))
+                self._conditional_slack = conditional.uncertainty * self._variance + rounding
+        self.space = Space(products)
+        self.zero, self.one = self.space.combination([]), self.space.generator(0)
+        self.y = self.space.generator(self._terms + target)
+        self.mean = self.one * estimates.target_moments.means[target]
+
+    def x(self, observation: int = 0) -> Vector:
+        if self._terms == 1:
+            raise Undefined("X has no finite variance, so it is no vector of this space.")
+        return self.space.generator(1 + observation)
+
+    def centred(self, vector: Vector) -> Vector:
+        return vector - self.one * vector.dot(self.one)
+
+    def vector(self, fit: Fit) -> Vector:
+        if isinstance(fit, PolynomialFit):
+            return self.space.combination(fit.polynomials[self._target].coefficients)
+        return self.y - self.space.generator(len(self.space.products) - 1)
+
+    def is_zero(self, vector: Vector) -> bool:
+        return bool(vector.square <= self._dust**2 + self._slack_of(vector))
+
+    def are_orthogonal(self, first: Vector, second: Vector) -> bool:
+        """Whether the inner product is zero, to within what the source can tell. Both in the units of Y."""
+        rounding = 0 if self._exact else self._dust * sqrt(max(first.square, second.square, 0))
+        return bool(abs(first.inner(second)) <= rounding + self._slack_of(first, second))
+
+    def _slack_of(self, *vectors: Vector) -> Real:
+        uses_conditional = self._conditional_slack and any(vector.numerators[-1] for vector in vectors)
+        return self._slack + (self._conditional_slack if uses_conditional else 0)
+
+    def _with_error_of(self, fit: ConditionalFit, products: Rationals) -> Rationals:
+        wider = np.full((len(products) + 1,) * 2, mpq(0), object)
+        wider[:-1, :-1] = products
+        if isinstance(fit.means, GroupMeans) and fit.means.grouping == "bins":
+            wider[-1, : self._terms] = fit.means.error_times_powers()[: self._terms, self._target]
+        wider[-1, [self._terms + self._target, -1]] = fit.errors[self._target]
+        wider[:, -1] = wider[-1]
+        return wider
+
+
+class Frame:
+    """Coordinates in the span of up to three vectors, from the Cholesky factor of their Gram matrix.
+
+    Axis i belongs to vector i. One that adds no new direction leaves its axis unused.
+    """
+
+    def __init__(self, geometry: Geometry, spanning: Sequence[Vector]) -> None:
+        self._axes: list[tuple[int, Vector, list[Real], Real]] = []
+        for axis, vector in enumerate(spanning):
+            along = self._along(vector)
+            left = vector.square - sum(c * c for c in along)
+            if not geometry.is_zero(vector) and left > 1e-13 * vector.square:
+                self._axes.append((axis, vector, along, sqrt(left)))
+
+    def place(self, vector: Vector) -> Floats:
+        position = np.zeros(3)
+        position[[axis for axis, *_ in self._axes]] = [float(c) for c in self._along(vector)]
+        return position
+
+    def _along(self, vector: Vector) -> list[Real]:
+        found: list[Real] = []
+        for _, spanning, earlier, length in self._axes:
+            known = sum(a * b for a, b in zip(earlier, found, strict=True))
+            found.append((spanning.inner(vector) - known) / length)
+        return found

@@ -1,0 +1,114 @@
+"""Sets of rows that remember their summaries, so that an edit costs what it changed."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from lse_gui.arrays import Floats, Indices, Mask
+from lse_gui.estimation.bins import Bins
+
+T = TypeVar("T")
+_SUMMARIES_KEPT = 24
+
+
+class Rows(NamedTuple):
+    """x is (rows, observations), y is (rows, targets), and no weights means equal ones."""
+
+    x: Floats
+    y: Floats
+    weights: Floats | None = None
+
+
+class Summary(Hashable, Protocol[T]):
+    """Something worked out from rows, whose results for disjoint sets of rows can be merged."""
+
+    def of(self, rows: Rows) -> T: ...
+
+    def merge(self, parts: Sequence[T]) -> T: ...
+
+
+@dataclass(frozen=True, eq=False)
+class _Remembering:
+    _summaries: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def summary(self, kind: Summary[T]) -> T:
+        try:
+            return self._summaries[kind]
+        except KeyError:
+            if len(self._summaries) >= _SUMMARIES_KEPT:
+                self._summaries.clear()
+            result = self._summaries[kind] = self._summarise(kind)
+            return result
+
+    def knows(self, kind: Summary[Any]) -> bool:
+        return kind in self._summaries
+
+    def _summarise(self, kind: Summary[T]) -> T:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Part(_Remembering):
+    """The rows of some shared columns that `keep` marks, or all of them."""
+
+    x: tuple[Floats, ...]
+    y: tuple[Floats, ...]
+    weights: Floats | None = None
+    keep: Mask | None = None
+    # Replace X by the centre of its bin.
+    rounding: Bins | None = None
+    first_row: int = 0
+
+    @cached_property
+    def count(self) -> int:
+        return len(self.y[0]) if self.keep is None else int(np.count_nonzero(self.keep))
+
+    def rows(self) -> Rows:
+        x, y = self._matrix(self.x), self._matrix(self.y)
+        if self.rounding:
+            x = self.rounding.centre(self.rounding.index(x))
+        return Rows(x, y, None if self.weights is None else self._kept(self.weights))
+
+    def row_numbers(self) -> Indices:
+        return self.first_row + (np.arange(self.count) if self.keep is None else np.flatnonzero(self.keep))
+
+    def parts(self) -> Iterator["Part"]:
+        if self.count:
+            yield self
+
+    def _kept(self, column: Floats) -> Floats:
+        return column if self.keep is None else column[self.keep]
+
+    def _matrix(self, columns: tuple[Floats, ...]) -> Floats:
+        if len(columns) == 1:
+            return self._kept(columns[0])[:, None]
+        return np.array([self._kept(column) for column in columns]).T
+
+    def _summarise(self, kind: Summary[T]) -> T:
+        return kind.of(self.rows())
+
+
+@dataclass(frozen=True, eq=False)
+class Pool(_Remembering):
+    """Parts and other pools taken together. An empty pool has no summaries."""
+
+    members: tuple["Part | Pool", ...]
+
+    @cached_property
+    def count(self) -> int:
+        return sum(member.count for member in self.members)
+
+    def parts(self) -> Iterator[Part]:
+        for member in self.members:
+            yield from member.parts()
+
+    def rows(self) -> Rows:
+        xs, ys, weights = zip(*(part.rows() for part in self.parts()), strict=True)
+        return Rows(np.concatenate(xs), np.concatenate(ys), None if weights[0] is None else np.hstack(weights))
+
+    def _summarise(self, kind: Summary[T]) -> T:
+        found = [member.summary(kind) for member in self.members if member.count]
+        return found[0] if len(found) == 1 else kind.merge(found)
