@@ -9,7 +9,7 @@ from gmpy2 import mpfr, mpq, sqrt
 from lse_gui.arrays import Floats, Rationals
 from lse_gui.errors import Undefined
 from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, PolynomialFit
-from lse_gui.estimation.exact import EPSILON, Real
+from lse_gui.estimation.exact import EPSILON, Rational, Real
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.projection import Space, Vector
 from lse_gui.estimation.source import monomials
@@ -68,6 +68,13 @@ class Geometry:
         """Whether the inner product is zero, to within what the source can tell. Both in the units of Y."""
         rounding = 0 if self._exact else self._dust * sqrt(max(first.square, second.square, 0))
         return bool(abs(first.inner(second)) <= rounding + self._slack_of(first, second))
+
+    def product(self, error: Vector, other: Vector) -> Rational:
+        """E[error·other] for `other` in any units; zero if the source cannot tell it from zero."""
+        size = sqrt(max(self._variance, error.square) / other.square) if other.square > 0 else 0
+        if self.is_zero(error) or self.are_orthogonal(error, other * mpq(size)):
+            return mpq(0)
+        return error.dot(other)
 
     def _slack_of(self, *vectors: Vector) -> Real:
         uses_conditional = self._conditional_slack and any(vector.numerators[-1] for vector in vectors)

@@ -44,7 +44,11 @@ class Grouped:
             powers[0] = typed_weights(rows.weights) if self.exact else rows.weights
         if self.bins and self.degree:
             middle, reach = _frame(self.bins)
-            t = (typed(rows.x) - as_typed(middle)) / as_typed(reach) if self.exact else (rows.x - middle) / reach
+            t = (
+                (typed(rows.x) - as_typed(middle)) / as_typed(reach)
+                if self.exact
+                else (rows.x - middle) / reach
+            )
             for k in range(self.degree):
                 powers[k + 1] = powers[k] * t[:, 0]
         if self.bins:

@@ -107,7 +107,9 @@ class Pool(_Remembering):
 
     def rows(self) -> Rows:
         xs, ys, weights = zip(*(part.rows() for part in self.parts()), strict=True)
-        return Rows(np.concatenate(xs), np.concatenate(ys), None if weights[0] is None else np.hstack(weights))
+        return Rows(
+            np.concatenate(xs), np.concatenate(ys), None if weights[0] is None else np.hstack(weights)
+        )
 
     def _summarise(self, kind: Summary[T]) -> T:
         found = [member.summary(kind) for member in self.members if member.count]

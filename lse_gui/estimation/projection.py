@@ -51,6 +51,9 @@ class Vector:
         factor = mpq(factor)
         return Vector(self.space, self.numerators * factor.numerator, self.denominator * factor.denominator)
 
+    def coefficient(self, generator: "Vector") -> Rational:
+        return mpq(self.numerators @ generator.numerators, self.denominator)
+
     def dot(self, other: "Vector") -> Rational:
         return mpq(*self._product(other))
 

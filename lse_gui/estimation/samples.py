@@ -99,7 +99,9 @@ class Samples:
     def conditional_mean(self) -> GroupMeans:
         self._require_rows()
         if not self.bins and all(self.pool.summary(Values(n)) is None for n in (FEW_VALUES, MOST_VALUES)):
-            raise Undefined(f"X takes over {MOST_VALUES} values, too many to group by. Use bins.")
+            raise Undefined(
+                f"The observation takes over {MOST_VALUES} values, too many to group by. Use bins."
+            )
         kind = Grouped(self.bins, self.exact, self.degree if self.bins else 0)
         return GroupMeans(self.pool.summary(kind), kind)
 

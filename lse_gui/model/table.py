@@ -74,9 +74,16 @@ class Table:
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, columns: Sequence[Column], cells: Sequence[Floats], origin: Origin | None = None) -> Self:
+    def of(
+        cls,
+        columns: Sequence[Column],
+        cells: Sequence[Floats],
+        origin: Origin | None = None,
+        states: NDArray[np.uint8] | None = None,
+    ) -> Self:
         """A table over equally long arrays, one for each column. They are shared, not copied."""
-        return cls(tuple(columns), _cut(cells, np.zeros(len(cells[0]), np.uint8)), origin or Origin())
+        states = np.zeros(len(cells[0]), np.uint8) if states is None else states
+        return cls(tuple(columns), _cut(cells, states), origin or Origin())
 
     @cached_property
     def size(self) -> int:

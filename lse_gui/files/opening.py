@@ -1,0 +1,116 @@
+"""Any file that the app takes, as a document."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lse_gui.arrays import Floats
+from lse_gui.errors import InputError
+from lse_gui.files.documents import load_document
+from lse_gui.files.tables import ImportOptions, Reading, read_cell, read_table
+from lse_gui.model.choosing import choose_columns
+from lse_gui.model.document import Document
+from lse_gui.model.edits import choose_variables
+from lse_gui.model.numbers import counted
+from lse_gui.model.rows import RowChoice
+from lse_gui.model.settings import Guess
+from lse_gui.model.table import Column
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user said about a file beyond its name."""
+
+    x: tuple[str, ...] = ()
+    y: tuple[str, ...] = ()
+    weights: str | None = None
+    options: ImportOptions = field(default_factory=ImportOptions)
+    fits: dict[str, Any] = field(default_factory=dict)
+    guess: str | None = None
+    absolute: bool = False
+    at: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    # A file, or pasted text.
+    source: Path | str
+    request: Request
+    # Present when the source is a table.
+    reading: Reading | None = None
+
+    def ambiguity(self, document: Document) -> str | None:
+        """Why a column that the document uses could be read in two ways, if one could."""
+        if self.reading is None or document.table.origin is not self.reading.table.origin:
+            return None
+        doubts = self.reading.ambiguities
+        return next((doubts[i] for i in RowChoice.of(document).needed if i in doubts), None)
+
+
+def is_document(source: Path | str) -> bool:
+    return isinstance(source, Path) and source.suffix.lower() == ".lse"
+
+
+def open_source(
+    source: Path | str, request: Request, progress: Callable[[float], None] = lambda done: None
+) -> Opened:
+    reading = None
+    if isinstance(source, Path) and is_document(source):
+        document = apply_request(replace(load_document(source, progress), title=source.stem), request)
+    else:
+        reading = read_table(source, request.options, progress)
+        variables = choose_columns(reading.table, request.x, request.y, request.weights)
+        title = source.name if isinstance(source, Path) else "Pasted cells"
+        document = _with_options(Document(reading.table, variables=variables, title=title), request)
+    return Opened(document, source, request, reading)
+
+
+def apply_request(document: Document, request: Request) -> Document:
+    """A document that already has its choices, with those of the request in their place."""
+    if request.x or request.y or request.weights:
+        before = document.variables
+        wanted = request.x or before.x, request.y or before.y
+        chosen = choose_columns(document.table, *wanted, request.weights or before.weights)
+        document = choose_variables(document, chosen.x, chosen.y).with_variables(weights=chosen.weights)
+    return _with_options(document, request)
+
+
+def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
+    """Shaped (points, observations). Each entry has a value for every observation, with commas between."""
+    columns = [document.axis(name) for name in document.variables.x]
+    points = np.empty((len(entries), len(columns)))
+    for point, entry in zip(points, entries, strict=True):
+        texts = [entry] if len(columns) == 1 and columns[0].kind == "text" else entry.split(",")
+        if len(texts) != len(columns):
+            raise InputError(
+                f"A prediction needs {counted(len(columns), 'value')}, and “{entry}” has {len(texts)}."
+            )
+        point[:] = [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)]
+    return points
+
+
+def _value(text: str, column: Column) -> float:
+    if column.kind == "text":
+        value = column.labels.index(text) if text in column.labels else np.nan
+    else:
+        value = read_cell(text, column)
+    if np.isnan(value):
+        raise InputError(f"“{text}” is not a value of {column.name}.")
+    return value
+
+
+def _with_options(document: Document, request: Request) -> Document:
+    document = document.with_fits(**request.fits)
+    if request.at:
+        document = document.with_display(
+            predict_at=tuple(points_to_predict(document, request.at)[0].tolist())
+        )
+    if request.absolute:
+        document = document.with_experiment(name="absolute")
+    if request.guess is not None:
+        document = document.with_experiment(name="guess", guess=Guess("typed", text=request.guess))
+    return document

@@ -1,0 +1,34 @@
+"""Writing a file so that a failure or a crash leaves the old one whole."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from lse_gui.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yields a new file that takes the place of `path` only once all of it is on the disk."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:40]}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(0, "the file is read-only")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        kept = " The earlier file is unchanged." if target.is_file() else ""
+        raise InputError(f"Could not write {path.name}: {error.strerror or error}.{kept}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

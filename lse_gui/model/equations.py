@@ -1,0 +1,134 @@
+"""A fitted polynomial written so that the printed numbers reproduce its curve."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+from gmpy2 import mpfr, mpq
+
+from lse_gui.arrays import Rationals
+from lse_gui.estimation.estimates import PolynomialFit
+from lse_gui.estimation.exact import Real
+from lse_gui.estimation.polynomial import Polynomial
+from lse_gui.estimation.source import Monomial
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.numbers import (
+    MINUS,
+    decimal_latex,
+    decimal_text,
+    magnitude,
+    round_step,
+    rounded,
+    subscript,
+    superscript,
+)
+
+# Plain powers may take this many digits more than were asked for before the equation is centred.
+_SPARE_DIGITS = 2
+
+
+@dataclass(frozen=True)
+class Equation:
+    terms: tuple[tuple[Decimal, Monomial], ...]
+    centre: tuple[Decimal, ...]
+
+    def text(self) -> str:
+        return self._written(_TEXT)
+
+    def latex(self) -> str:
+        return self._written(_LATEX)
+
+    def _written(self, style: "_Style") -> str:
+        def factor(i: int, power: int) -> str:
+            name, centre = "X" + (style.lowered(i + 1) if len(self.centre) > 1 else ""), self.centre[i]
+            if centre:
+                name = f"({name} {style.minus if centre > 0 else '+'} {style.number(centre.copy_abs())})"
+            return name + (style.raised(power) if power > 1 else "")
+
+        written = ""
+        for coefficient, term in self.terms:
+            negative, size = coefficient < 0, style.number(coefficient.copy_abs())
+            factors = [factor(i, power) for i, power in enumerate(term) if power]
+            written += f" {style.minus if negative else '+'} " if written else style.minus * negative
+            written += style.space.join(factors if size == "1" and factors else [size, *factors])
+        return written or "0"
+
+
+class _Style(NamedTuple):
+    minus: str
+    space: str
+    number: Callable[[Decimal], str]
+    raised: Callable[[int], str]
+    lowered: Callable[[int], str]
+
+
+_TEXT = _Style(MINUS, " ", decimal_text, superscript, subscript)
+_LATEX = _Style("-", r"\,", decimal_latex, "^{{{}}}".format, "_{{{}}}".format)
+
+
+def equation(analysis: Analysis, fit: PolynomialFit, target: int | None = None) -> Equation:
+    target = analysis.variables.shown_y if target is None else target
+    polynomial, observations = fit.polynomials[target], len(analysis.variables.x)
+    moments, digits = analysis.estimates.target_moments, trusted_digits(analysis, fit.uncertainty)
+    scale = mpfr(moments.sd(target) or abs(moments.means[target]) or 1)
+    # The printed curve may stray this far from the true one: half a percent of sd(Y) at four digits.
+    allowed = scale * 5 * mpfr(10) ** (1 - digits)
+    dust = scale * max(moments.rounding(target), fit.uncertainty)
+    span = np.zeros((2, observations)) if analysis.extent is None else analysis.extent[:, :observations]
+    if fit.degree and analysis.moments:
+        dust += scale * max(analysis.moments.rounding(i) for i in range(observations))
+
+    def written(centre: list[Decimal]) -> tuple[int, Equation]:
+        point = np.array([mpq(str(c)) for c in centre], object)
+        reach = [mpfr(r or 1.0) for r in np.abs(span - [float(c) for c in centre]).max(axis=0).tolist()]
+        sizes = [
+            math.prod((r**k for r, k in zip(reach, term, strict=True)), start=1) for term in polynomial.terms
+        ]
+        terms = _rounded_terms(polynomial, point, sizes, digits, allowed, dust)
+        return max((n for n, _, _ in terms), default=0), Equation(tuple(t[1:] for t in terms), tuple(centre))
+
+    needed, plain = written([Decimal(0)] * observations)
+    if needed <= digits + _SPARE_DIGITS or not fit.degree:
+        return plain
+    centred_needs, centred = written([_round_middle(low, high) for low, high in span.T.tolist()])
+    return centred if centred_needs < needed or _longest(centred) < _longest(plain) else plain
+
+
+def trusted_digits(analysis: Analysis, uncertainty: float) -> int:
+    """The chosen digits, or as many as numerical integration got right."""
+    right = max(2, math.floor(-math.log10(uncertainty))) if uncertainty else math.inf
+    return int(min(analysis.display.digits, right))
+
+
+def _rounded_terms(
+    polynomial: Polynomial, centre: Rationals, sizes: list[Real], digits: int, allowed: Real, dust: Real
+) -> list[tuple[int, Decimal, Monomial]]:
+    """Each term that is more than dust: the digits that it takes, its rounded coefficient, its monomial."""
+    coefficients = polynomial.about(centre) if centre.any() else polynomial.coefficients
+    real = [
+        (coefficient, size, term)
+        for coefficient, size, term in zip(coefficients, sizes, polynomial.terms, strict=True)
+        if abs(mpfr(coefficient)) * size > dust
+    ]
+    terms = []
+    for coefficient, size, term in real:
+        step = 2 * allowed / (size * len(real))
+        value = rounded(coefficient, max(digits, magnitude(coefficient) - magnitude(step) + 1))
+        if abs(mpfr(coefficient - mpq(str(value)))) * size <= dust:
+            value = Decimal(f"{value:e}".partition("e")[0].rstrip("0").rstrip(".") + f"e{value.adjusted()}")
+        terms.append((len(value.as_tuple().digits), value, term))
+    return terms
+
+
+def _longest(written: Equation) -> int:
+    return max((len(c.as_tuple().digits) for c, term in written.terms if any(term)), default=0)
+
+
+def _round_middle(low: float, high: float) -> Decimal:
+    if high == low:
+        return Decimal(0)
+    step = Decimal(1).scaleb(magnitude(round_step((high - low) / 2)))
+    return (Decimal((low + high) / 2) / step).to_integral_value() * step

@@ -1,0 +1,1 @@
+"""The pictures of the projection panel, as measured points in 3-D."""

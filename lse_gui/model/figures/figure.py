@@ -1,0 +1,164 @@
+"""A figure: vectors placed to scale, with marks only on the angles that are computed to be right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lse_gui.arrays import Floats
+from lse_gui.estimation.exact import Rational
+from lse_gui.estimation.geometry import Frame, Geometry
+from lse_gui.estimation.projection import Vector
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.equations import trusted_digits
+from lse_gui.model.numbers import number
+
+AXES = np.eye(3)
+
+
+class Point(NamedTuple):
+    label: str
+    position: Floats
+    # An estimator's key, or "target", "observation", "guess" or "neutral". It decides the colour.
+    role: str
+
+
+class Segment(NamedTuple):
+    start: Floats
+    end: Floats
+    kind: Literal["vector", "error", "gap"]
+    role: str
+    label: str = ""
+
+
+class RightAngle(NamedTuple):
+    corner: Floats
+    first: Floats
+    second: Floats
+    role: str
+
+
+class Subspace(NamedTuple):
+    """A line or a plane through the figure's origin, along one or two orthonormal directions."""
+
+    directions: Floats
+    label: str
+    role: str
+
+
+class Framing(NamedTuple):
+    """What a figure chose so as to be legible. It is kept through a drag, so that nothing jumps."""
+
+    centred: bool = False
+    multiples: tuple[float, ...] = ()
+
+
+@dataclass
+class Figure:
+    points: list[Point] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
+    right_angles: list[RightAngle] = field(default_factory=list)
+    subspaces: list[Subspace] = field(default_factory=list)
+    # One plain sentence on what is shown, or on why there is little to show.
+    caption: str = ""
+    # Pythagoras in symbols and then in numbers.
+    identity: tuple[str, str] | None = None
+    checks: list[str] = field(default_factory=list)
+    framing: Framing = field(default_factory=Framing)
+    # All of it lies in the plane of the first and third axes.
+    flat: bool = False
+
+    def describe(self) -> str:
+        lengths = [segment.label for segment in self.segments if segment.label]
+        named = ", ".join(point.label for point in self.points if point.label)
+        parts = [self.caption, named, *lengths, *(self.identity or ()), *self.checks]
+        return ". ".join(part.rstrip(".") for part in parts if part) + "."
+
+
+class Builder:
+    """Draws up a figure in the span of at most three vectors, measured from `origin`."""
+
+    def __init__(
+        self, analysis: Analysis, origin: Vector, spanning: Sequence[Vector], geometry: Geometry | None = None
+    ) -> None:
+        self.figure = Figure()
+        self.geometry = geometry or analysis.geometry
+        self._say, self._origin = analysis.say, origin
+        self._digits = trusted_digits(
+            analysis, max((f.uncertainty for f in analysis.fits.values()), default=0)
+        )
+        self._frame = Frame(self.geometry, spanning)
+        self._placed: dict[Vector, Floats] = {}
+        self._named: list[Vector] = []
+
+    def place(self, vector: Vector) -> Floats:
+        if vector not in self._placed:
+            self._placed[vector] = self._frame.place(vector - self._origin)
+        return self._placed[vector]
+
+    def point(self, vector: Vector, label: str, role: str) -> None:
+        """Adds a point, or its label to a point that it coincides with."""
+        points, label = self.figure.points, self._say(label)
+        for i, other in enumerate(self._named):
+            if self._near(vector, other) and self.geometry.is_zero(vector - other):
+                if label not in points[i].label.split(" = "):
+                    points[i] = Point(f"{points[i].label} = {label}", points[i].position, role)
+                return
+        self._named.append(vector)
+        points.append(Point(label, self.place(vector), role))
+
+    def arrow(self, start: Vector, end: Vector, label: str, role: str) -> None:
+        self.segment(start, end, "vector", role)
+        self.point(end, label, role)
+
+    def segment(
+        self, start: Vector, end: Vector, kind: Literal["vector", "error", "gap"], role: str, name: str = ""
+    ) -> None:
+        """Adds a segment, labelled with its length if it has a name, in place of any that it would cover."""
+        if self.geometry.is_zero(difference := end - start):
+            return
+        label = f"{self._say(name)} {number(difference.length, min(self._digits, 3))}" if name else ""
+        new = Segment(self.place(start), self.place(end), kind, role, label)
+        close = 1e-9 * difference.length
+        self.figure.segments = [
+            old
+            for old in self.figure.segments
+            if old.kind != kind or np.abs([old.start - new.start, old.end - new.end]).max() > close
+        ] + [new]
+
+    def mark_if_right(self, corner: Vector, first: Vector, second: Vector, role: str) -> None:
+        legs = first - corner, second - corner
+        if not any(map(self.geometry.is_zero, legs)) and self.geometry.are_orthogonal(*legs):
+            self.figure.right_angles.append(RightAngle(*map(self.place, (corner, first, second)), role))
+
+    def subspace(self, directions: Floats, label: str, role: str) -> None:
+        self.figure.subspaces.append(Subspace(np.atleast_2d(directions), self._say(label), role))
+
+    def line_through(self, vector: Vector, label: str, role: str) -> None:
+        position = self.place(vector)
+        if size := np.abs(position).max():
+            self.subspace(position / size / np.linalg.norm(position / size), label, role)
+
+    def pythagoras(self, start: Vector, corner: Vector, end: Vector, names: tuple[str, str, str]) -> None:
+        """States |end − start|² = |corner − start|² + |end − corner|², each side computed on its own."""
+        whole, first, second = (self.square(v) for v in (end - start, corner - start, end - corner))
+        sign = "=" if self.geometry.are_orthogonal(corner - start, end - corner) else "≠"
+        words = self._say(f"{names[0]} {sign} {names[1]} + {names[2]}")
+        self.figure.identity = words, f"{whole} {sign} {first} + {second}"
+
+    def check(self, error: Vector, against: Vector, name: str) -> None:
+        """States the inner product of an error with a vector in any units."""
+        self.figure.checks.append(f"{self._say(name)} = {self.number(self.geometry.product(error, against))}")
+
+    def square(self, vector: Vector) -> str:
+        return "0" if self.geometry.is_zero(vector) else self.number(vector.dot(vector))
+
+    def number(self, value: Rational) -> str:
+        return number(value, self._digits)
+
+    def _near(self, first: Vector, second: Vector) -> bool:
+        a, b = self.place(first), self.place(second)
+        return bool(
+            np.abs(a - b).max() <= 0.1 * max(np.abs(a).max(), np.abs(self.place(self.geometry.y)).max())
+        )

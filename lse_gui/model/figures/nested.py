@@ -1,0 +1,81 @@
+"""Y and two estimates, measured from E[Y]: the smaller one is the larger one's projection too."""
+
+from itertools import combinations
+
+from lse_gui.estimation.projection import Vector
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing
+from lse_gui.model.ladder import by_size, nested, why_not_nested
+from lse_gui.model.settings import EstimatorKey
+
+
+def pairs(analysis: Analysis) -> list[tuple[EstimatorKey, EstimatorKey]]:
+    return list(combinations(by_size(analysis), 2))
+
+
+def chosen_estimates(analysis: Analysis) -> tuple[EstimatorKey, ...]:
+    """The user's pair if both are showing, else the two ends of the ladder."""
+    wanted = analysis.display.pair
+    for pair in pairs(analysis):
+        if wanted and set(pair) == set(wanted):
+            return pair
+    keys = nested(analysis) or by_size(analysis)
+    return tuple(dict.fromkeys([*keys[:1], *keys[-1:]]))
+
+
+def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
+    geometry, keys = analysis.geometry, chosen_estimates(analysis) or ("mean",)
+    y, origin = geometry.y, geometry.mean
+    vectors = [geometry.vector(analysis.require(key)) for key in keys]
+    inner, outer = vectors[0], vectors[-1]
+    build = Builder(analysis, origin, [inner - origin, outer - inner, y - outer])
+    labels = [analysis.symbol(key) for key in keys]
+    obstacles = [reason for key in keys if key != "mean" and (reason := why_not_nested(analysis, key))]
+
+    build.point(origin, "E[Y]", "mean")
+    for key, vector, label in zip(keys, vectors, labels, strict=True):
+        build.arrow(origin, vector, label, key)
+        build.segment(vector, y, "error", key, "error")
+        build.mark_if_right(vector, origin, y, key)
+    build.arrow(origin, y, "Y", "target")
+    build.segment(inner, outer, "gap", keys[-1])
+
+    if obstacles:
+        for key, vector in zip(keys, vectors, strict=True):
+            build.line_through(vector, "", key)
+    else:
+        build.subspace(AXES[0] if keys == ("mean",) else AXES[:2], _span(analysis, keys[-1]), keys[-1])
+        if len(keys) == 2:
+            build.subspace(AXES[0], _span(analysis, keys[0]), keys[0])
+        build.mark_if_right(outer, inner, y, keys[-1])
+        build.mark_if_right(inner, origin, outer, keys[0])
+
+    short = labels[-1]
+    build.pythagoras(origin, outer, y, ("var(Y)", f"‖{short} − E[Y]‖²", "‖error‖²"))
+    build.check(y - outer, geometry.one, "E[error]")
+    if analysis.moments:
+        build.check(y - outer, geometry.x(analysis.x_index), "E[error·X]")
+    build.figure.caption = analysis.say(obstacles[0] if obstacles else _caption(analysis, keys, vectors))
+    return build.figure
+
+
+def _span(analysis: Analysis, key: EstimatorKey) -> str:
+    binned = key == "mmse" and analysis.bins and not analysis.document.fits.round_x
+    return "functions of the bin" if binned else ESTIMATORS[key].span
+
+
+def _caption(analysis: Analysis, keys: tuple[EstimatorKey, ...], vectors: list[Vector]) -> str:
+    geometry, symbols = analysis.geometry, [analysis.symbol(key) for key in keys]
+    if keys == ("mean",):
+        return "Switch on a fit to see Y projected on its subspace."
+    for symbol, vector in zip(symbols, vectors, strict=True):
+        if geometry.is_zero(geometry.y - vector):
+            return f"A perfect fit: {symbol} is Y itself, so its error has no length."
+    if geometry.is_zero(vectors[-1] - geometry.mean):
+        return "X is of no help here: the best estimate is the constant E[Y]."
+    if len(keys) == 2 and geometry.is_zero(vectors[1] - vectors[0]):
+        return f"The two estimates coincide: {symbols[1]} can do no better than {symbols[0]}."
+    if geometry.is_zero(vectors[0] - geometry.mean):
+        return f"{symbols[0]} is just E[Y], yet X does help: {symbols[-1]} comes closer."
+    return "Drawn to scale from E[Y]. Each length is a root mean square."

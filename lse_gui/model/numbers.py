@@ -1,0 +1,117 @@
+"""Numbers and dates as people read them."""
+
+import math
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from gmpy2 import mpfr, mpq
+
+from lse_gui.estimation.exact import Rational, as_typed
+from lse_gui.model.table import Column
+
+MINUS = "−"
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_EPOCH = datetime(1970, 1, 1)
+_PLAIN_EXPONENTS = range(-4, 7)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def rounded(value: Rational | float, digits: int) -> Decimal:
+    """The value to so many significant digits. Trailing zeros stay unless it ends sooner, as 2.5 does."""
+    exact = as_typed(value) if isinstance(value, float) else mpq(value)
+    if not exact:
+        return Decimal(0)
+    close = mpfr(exact, 64 + 4 * digits)
+    mantissa, exponent, _ = close.digits(10, digits)
+    if digits < exponent <= _PLAIN_EXPONENTS.stop:
+        mantissa, exponent, _ = close.digits(10, exponent)
+    places = len(mantissa.lstrip("-"))
+    if mpq(int(mantissa)) * mpq(10) ** (exponent - places) == exact:
+        places -= len(mantissa) - len(mantissa := mantissa.rstrip("0"))
+    return Decimal(f"{mantissa}e{exponent - places}")
+
+
+def scientific(value: Decimal) -> tuple[str, int]:
+    """The digits and a power of ten, which is zero where plain notation reads better."""
+    power = value.adjusted()
+    if not value or power in _PLAIN_EXPONENTS or (power > 0 and len(value.as_tuple().digits) > power):
+        return f"{value:f}", 0
+    return f"{value:e}".partition("e")[0], power
+
+
+def decimal_text(value: Decimal) -> str:
+    figures, power = scientific(value)
+    return figures.replace("-", MINUS) + (f"×10{superscript(power)}" if power else "")
+
+
+def decimal_latex(value: Decimal) -> str:
+    figures, power = scientific(value)
+    return figures + (rf"\times 10^{{{power}}}" if power else "")
+
+
+def number(value: Rational | float, digits: int, dust: float = 0.0) -> str:
+    """A value no larger than `dust` is rounding error, and reads as 0."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return "–"
+    return "0" if abs(value) <= dust else decimal_text(rounded(value, digits))
+
+
+def located(value: Rational | float, digits: int, spread: float, dust: float = 0.0) -> str:
+    """A position, with the further digits that it needs when it is far from zero for its spread."""
+    if spread > 0 and math.isfinite(value) and value:
+        digits = min(17, max(digits, digits - 2 + magnitude(value) - magnitude(spread)))
+    return number(value, digits, dust)
+
+
+def magnitude(value: Rational | float) -> int:
+    """The power of ten of the first digit."""
+    return mpfr(value, 64).digits(10, 17)[1] - 1
+
+
+def round_step(size: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten that is at most `size`."""
+    power = magnitude(size)
+    return max(step for first in (1, 2, 5) if (step := float(f"{first}e{power}")) <= size or first == 1)
+
+
+def cell_text(value: float, column: Column) -> str:
+    """A cell in full, in a form that reads back as the same value."""
+    if math.isnan(value):
+        return ""
+    if column.kind == "text":
+        return column.labels[int(value)] if 0 <= value < len(column.labels) else ""
+    if column.kind in ("date", "time") and (moment := _moment(value, column)):
+        return moment
+    return repr(float(value)).removesuffix(".0")
+
+
+def value_text(value: float, column: Column, digits: int, spread: float, dust: float = 0.0) -> str:
+    """A position on a column's axis."""
+    if column.kind == "number" or not math.isfinite(value):
+        return located(value, digits, spread, dust)
+    return cell_text(round(value) if column.kind == "date" and spread > 30 else value, column)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _moment(value: float, column: Column) -> str | None:
+    if column.kind == "time" and not 0 <= value < 24:
+        return None
+    try:
+        moment = _EPOCH + timedelta(milliseconds=round(value * 3.6e6 * (24 if column.kind == "date" else 1)))
+    except OverflowError:
+        return None
+    day, clock = moment.isoformat(" ", "milliseconds").removesuffix(".000").split()
+    if column.kind == "time":
+        return clock
+    return day if clock == "00:00:00" else f"{day} {clock}"

@@ -1,0 +1,95 @@
+"""The words and numbers that describe each fit and the moments."""
+
+import math
+from typing import NamedTuple
+
+from lse_gui.arrays import Floats
+from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
+from lse_gui.estimation.geometry import dust
+from lse_gui.estimation.groups import GroupMeans
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.equations import equation, trusted_digits
+from lse_gui.model.numbers import MINUS, counted, magnitude, number, value_text
+from lse_gui.model.settings import EstimatorKey
+
+NO_VALUE = "–"
+
+
+class FitLine(NamedTuple):
+    equation: str
+    mse: str = NO_VALUE
+    r2: str = NO_VALUE
+
+
+def fit_line(analysis: Analysis, key: EstimatorKey, target: int | None = None) -> FitLine:
+    fit, target = analysis.fit(key), analysis.variables.shown_y if target is None else target
+    if not isinstance(fit, Fit):
+        return FitLine(str(fit))
+    digits = trusted_digits(analysis, fit.uncertainty)
+    error, variance = fit.errors[target], fit.variances[target]
+    if error <= dust(analysis.estimates, target) ** 2 + fit.uncertainty * variance:
+        error *= 0
+    r2 = _share(1 - error / variance, digits) if variance else NO_VALUE
+    return FitLine(
+        analysis.say(f"{analysis.symbol(key)} = {_formula(analysis, fit, target)}"), number(error, digits), r2
+    )
+
+
+def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: int | None = None) -> str:
+    fit, target = analysis.fit(key), analysis.variables.shown_y if target is None else target
+    if not isinstance(fit, Fit):
+        return NO_VALUE
+    value, spread = float(fit(x[None])[0, target]), analysis.estimates.target_moments.sd(target)
+    if math.isnan(value):
+        return NO_VALUE
+    column = analysis.document.axis(analysis.variables.y[target])
+    noise = dust(analysis.estimates, target) + fit.uncertainty * spread
+    return value_text(value, column, trusted_digits(analysis, fit.uncertainty), spread, noise)
+
+
+def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
+    """The means, variances, covariance and correlation of the variables on the axes."""
+    names = [analysis.say(name) for name in ("E[X]", "E[Y]", "var(X)", "var(Y)", "cov(X, Y)", "correlation")]
+    if not (moments := analysis.moments):
+        return [(name, NO_VALUE) for name in names]
+    x, y = analysis.x_index, analysis.y_index
+    error = analysis.estimates.gram(1).error
+    digits = trusted_digits(analysis, error)
+    noise = {i: moments.rounding(i) + error for i in (x, y)}
+    correlation = moments.correlation(x, y)
+    uncorrelated = abs(correlation or 0) <= noise[x] + noise[y]
+    values = [
+        *(
+            value_text(float(moments.means[i]), column, digits, moments.sd(i), noise[i] * moments.sd(i))
+            for i, column in ((x, analysis.document.x_axis), (y, analysis.document.y_axis))
+        ),
+        *(number(moments.covariance[i, i], digits) for i in (x, y)),
+        "0" if uncorrelated else number(moments.covariance[x, y], digits),
+        NO_VALUE if correlation is None else "0" if uncorrelated else _share(correlation, digits),
+    ]
+    return list(zip(names, values, strict=True))
+
+
+def _share(value: float, digits: int) -> str:
+    """R² or a correlation, to fixed places, with more wherever it would pass for exactly 1."""
+    size = abs(value)
+    if size in (0, 1) or size > 100:
+        return number(value, digits)
+    if size < 1:
+        digits = min(15, max(digits, -magnitude(1 - size)))
+    return f"{float(value):.{digits}f}".replace("-", MINUS)
+
+
+def _formula(analysis: Analysis, fit: Fit, target: int) -> str:
+    if isinstance(fit, PolynomialFit):
+        return equation(analysis, fit, target).text()
+    assert isinstance(fit, ConditionalFit)
+    if isinstance(fit.means, GroupMeans):
+        groups = len(fit.means.sums.keys)
+        where = (
+            f"in each of {counted(groups, 'bin')}"
+            if analysis.bins
+            else f"at each of {counted(groups, 'value')} of X"
+        )
+        return f"the mean of Y {where}"
+    return "the mean of Y at each value of X"

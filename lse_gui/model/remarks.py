@@ -1,0 +1,109 @@
+"""Plain sentences about rows that were left out and about degenerate data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lse_gui.estimation.estimates import Fit, PolynomialFit
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.numbers import cell_text, counted
+from lse_gui.model.rows import RowChoice, reasons_to_leave_out
+from lse_gui.model.settings import EstimatorKey
+from lse_gui.model.table import BLOCK_ROWS
+
+
+def rows_summary(analysis: Analysis) -> str:
+    if not (sampled := analysis.sampled):
+        return "A known distribution"
+    if not sampled.left_out:
+        return counted(sampled.count, "row") + " used"
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in sampled.left_out.items())
+    return f"{sampled.count:,} of {sampled.count + sampled.left_out.total():,} rows used ({reasons})"
+
+
+def rows_left_out(analysis: Analysis) -> Iterator[str]:
+    """Every line of the file and every row of the table that is not in the fits, with the reason."""
+    if not analysis.sampled:
+        return
+    table, choice = analysis.document.table, RowChoice.of(analysis.document)
+    for run in table.origin.skipped:
+        lines = f"Line {run.first}" if run.first == run.last else f"Lines {run.first} to {run.last}"
+        yield f"{lines}: {run.reason}"
+    if not analysis.sampled.left_out:
+        return
+    missing = {f"with no {table.columns[i].name}": table.columns[i] for i in choice.needed}
+    for number, block in enumerate(table.blocks):
+        reasons = reasons_to_leave_out(block, choice, table.columns)
+        found = [(row, reason) for reason, rows in reasons for row in np.flatnonzero(rows).tolist()]
+        for local, reason in sorted(found):
+            row = number * BLOCK_ROWS + local
+            place = f"Line {table.origin.lines[row]}" if row < len(table.origin.lines) else f"Row {row + 1}"
+            if (column := missing.get(reason)) and row in column.unread:
+                reason = f"“{column.unread[row]}” is no value of {column.name}"
+            yield f"{place}: {reason.removeprefix('with ')}"
+
+
+def is_perfect(analysis: Analysis, fit: Fit) -> bool:
+    target = analysis.variables.shown_y
+    return bool(fit.errors[target] <= analysis.dust**2 + fit.uncertainty * fit.variances[target])
+
+
+def degeneracy(analysis: Analysis) -> str | None:
+    """The one thing to know about data that leaves the estimators little to do."""
+    sampled, moments, say = analysis.sampled, analysis.moments, analysis.say
+    if sampled and sampled.count == 0:
+        return "No row has all the values needed." if sampled.left_out else "There are no points yet."
+    if sampled and sampled.count == 1:
+        return say("With one point every estimate is that point's Y, and there is no error.")
+    if not isinstance(mean := analysis.fit("mean"), Fit):
+        return str(mean)
+    if not mean.variances[analysis.variables.shown_y]:
+        return f"{analysis.variables.y_name} " + say(
+            "never varies, so every estimate is Y itself and R² has no value."
+        )
+    if moments and not analysis.document.is_vector and not moments.covariance[0, 0]:
+        return f"{analysis.variables.x_name} " + say(
+            "never varies, so it tells nothing: every estimate is E[Y]."
+        )
+    return None
+
+
+def redundancy(analysis: Analysis, key: EstimatorKey) -> str | None:
+    """Why a fit has fewer free coefficients than terms."""
+    fit = analysis.fit(key)
+    if not isinstance(fit, PolynomialFit) or not fit.redundant or not analysis.moments:
+        return None
+    if analysis.document.is_vector:
+        return _redundant_observations(analysis, fit) if key == "llse" else None
+    values = sum(fit.redundant[0])
+    if values == 1 and fit.intercept:
+        return None
+    taken = counted(values, "value") if fit.intercept else counted(values - 1, "non-zero value")
+    symbol = analysis.say(analysis.symbol(key))
+    return f"{analysis.variables.x_name} takes only {taken}, so {symbol} stops at degree {values - 1}."
+
+
+def notes(analysis: Analysis) -> list[str]:
+    """Everything that a reader of the numbers should know."""
+    found = [degeneracy(analysis), *(redundancy(analysis, key) for key in analysis.shown)]
+    for column in map(analysis.document.axis, analysis.variables.x + analysis.variables.y):
+        if column.kind in ("date", "time"):
+            unit = "days" if column.kind == "date" else "hours"
+            found.append(f"In the equations, {column.name} counts {unit} from {cell_text(0, column)}.")
+    if analysis.sampled:
+        found += analysis.document.table.origin.notes
+    return list(dict.fromkeys(note for note in found if note))
+
+
+def _redundant_observations(analysis: Analysis, fit: PolynomialFit) -> str:
+    assert analysis.moments
+    reasons = []
+    for term in fit.redundant:
+        i = term.index(1)
+        why = (
+            "is a linear function of the observations before it"
+            if analysis.moments.covariance[i, i]
+            else "never varies"
+        )
+        reasons.append(f"{analysis.variables.x[i]} {why}")
+    return "; ".join(reasons) + ". The estimate is unique all the same, and gives that a coefficient of 0."

@@ -1,0 +1,141 @@
+"""Which rows of a table are used, as parts that every analysis of those rows shares."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lse_gui.arrays import Floats, Mask
+from lse_gui.estimation.bins import Bins
+from lse_gui.estimation.pools import Part, Pool
+from lse_gui.model.document import Document, Grip, Held
+from lse_gui.model.table import BLOCK_ROWS, Block, Column, RowState, Table, split_by_block
+
+T = TypeVar("T")
+_CHOICES_KEPT = 4
+
+
+@dataclass(frozen=True)
+class RowChoice:
+    """The document's variables as positions in its table."""
+
+    x: tuple[int, ...]
+    y: tuple[int, ...]
+    weights: int | None = None
+    filter_column: int | None = None
+    filter_codes: tuple[int, ...] = ()
+    rounding: Bins | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> "RowChoice":
+        table, chosen = document.table, document.variables
+        weights = None if chosen.weights is None else table.index(chosen.weights)
+        choice = cls(tuple(map(table.index, chosen.x)), tuple(map(table.index, chosen.y)), weights)
+        if chosen.filter_column is None:
+            return choice
+        labels = table.column(chosen.filter_column).labels
+        codes = tuple(code for code, label in enumerate(labels) if label in chosen.filter_labels)
+        return replace(choice, filter_column=table.index(chosen.filter_column), filter_codes=codes)
+
+    @property
+    def needed(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys([*self.x, *self.y, *([] if self.weights is None else [self.weights])]))
+
+    def part(
+        self, cells: Sequence[Floats] | dict[int, Floats], keep: Mask | None, first_row: int = 0
+    ) -> Part:
+        x, y = (tuple(cells[i] for i in columns) for columns in (self.x, self.y))
+        weights = None if self.weights is None else cells[self.weights]
+        return Part(x, y, weights, None if keep is None or keep.all() else keep, self.rounding, first_row)
+
+
+def reasons_to_leave_out(
+    block: Block, choice: RowChoice, columns: Sequence[Column]
+) -> Iterator[tuple[str, Mask]]:
+    """Each reason with its rows. A row counts under the first that applies, and an erased one under none."""
+
+    def tests() -> Iterator[tuple[str, Mask]]:
+        if choice.filter_column is not None:
+            yield "filtered out", ~np.isin(block.cells[choice.filter_column], choice.filter_codes)
+        for i in choice.needed:
+            yield f"with no {columns[i].name}", np.isnan(block.cells[i])
+        if choice.weights is not None:
+            yield "with zero weight", block.cells[choice.weights] == 0
+            yield "with negative weight", block.cells[choice.weights] < 0
+        yield "excluded", block.states == RowState.EXCLUDED
+
+    remaining = block.states != RowState.ERASED
+    for reason, applies in tests():
+        applies &= remaining
+        if applies.any():
+            remaining &= ~applies
+            yield reason, applies
+
+
+@dataclass(frozen=True, eq=False)
+class UsedRows:
+    """The used rows of a table, one part for each block, and a count of the others by reason."""
+
+    pool: Pool
+    left_out: Counter[str]
+    excluded: Pool
+
+
+def used_rows(table: Table, choice: RowChoice) -> UsedRows:
+    if choice not in table.cache:
+        blocks = [_used_in(block, number, choice, table.columns) for number, block in enumerate(table.blocks)]
+        left_out: Counter[str] = Counter()
+        for _, counts, _ in blocks:
+            if counts:
+                left_out.update(counts)
+        excluded = Pool(tuple(part for _, _, part in blocks if part))
+        _remember(
+            table.cache, choice, UsedRows(Pool(tuple(part for part, _, _ in blocks)), left_out, excluded)
+        )
+    return table.cache[choice]
+
+
+def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> Pool:
+    """The used rows that the grip does not hold."""
+    pool = used_rows(table, choice).pool
+    if grip is None or not len(grip.rows):
+        return pool
+    if (choice, grip) not in table.cache:
+        parts = list(pool.members)
+        for number, local, _ in split_by_block(grip.rows):
+            part = parts[number]
+            assert isinstance(part, Part)
+            keep = np.ones(len(part.y[0]), bool) if part.keep is None else part.keep.copy()
+            keep[local] = False
+            parts[number] = replace(part, keep=keep)
+        _remember(table.cache, (choice, grip), Pool(tuple(parts)))
+    return table.cache[choice, grip]
+
+
+def held_part(table: Table, choice: RowChoice, held: Held) -> Part:
+    rows = held.grip.rows
+    cells = {i: held.values[i] if i in held.values else table.cells(i, rows) for i in choice.needed}
+    return choice.part(cells, table.states(rows) == RowState.INCLUDED if len(rows) else None)
+
+
+def _used_in(
+    block: Block, number: int, choice: RowChoice, columns: Sequence[Column]
+) -> tuple[Part, dict[str, int], Part | None]:
+    if choice not in block.cache:
+        reasons = dict(reasons_to_leave_out(block, choice, columns))
+        keep = block.states != RowState.ERASED
+        for rows in reasons.values():
+            keep &= ~rows
+        counts = {reason: int(np.count_nonzero(rows)) for reason, rows in reasons.items()}
+        first = number * BLOCK_ROWS
+        excluded = choice.part(block.cells, reasons["excluded"], first) if "excluded" in reasons else None
+        _remember(block.cache, choice, (choice.part(block.cells, keep, first), counts, excluded))
+    return block.cache[choice]
+
+
+def _remember(cache: dict[Any, T], key: object, value: T) -> None:
+    for old in list(cache)[: -_CHOICES_KEPT or None]:
+        cache.pop(old, None)
+    cache[key] = value
