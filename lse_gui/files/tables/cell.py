@@ -10,7 +10,23 @@ from lse_gui.files.tables.numbers import parse_number
 from lse_gui.model.table import LARGEST_VALUE, Column
 
 MISSING_MARKS = frozenset(
-    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "#nv", "<na>", "nan", "-nan", "nat", "null", "none", "nil"}
+    {
+        "",
+        "na",
+        "n/a",
+        "n.a.",
+        "n.a",
+        "#n/a",
+        "#na",
+        "#nv",
+        "<na>",
+        "nan",
+        "-nan",
+        "nat",
+        "null",
+        "none",
+        "nil",
+    }
     | {"missing", "n.d.", "k.a.", r"\n", "?", ":", "…", "–", "—", "−"}
     | {mark * count for mark in "-*." for count in range(1, 9)}
 )

@@ -1,4 +1,4 @@
-"""The ways in which people write one date or time. Month names are fixed here, never taken from the locale."""
+"""The ways in which people write one date or time. Month names never come from the locale."""
 
 import re
 from datetime import date
@@ -12,7 +12,9 @@ _MONTH_NAMES = (
 )  # fmt: skip
 _MONTHS = {name[:size]: month for month, name in enumerate(_MONTH_NAMES, 1) for size in (3, 4, None)}
 
-_CLOCK = r"(?P<h>\d{1,6}):(?P<min>[0-5]\d)(?::(?P<s>[0-5]\d)(?:[.,](?P<f>\d+))?)?\s?(?:(?P<half>[ap])\.?m\.?)?"
+_CLOCK = (
+    r"(?P<h>\d{1,6}):(?P<min>[0-5]\d)(?::(?P<s>[0-5]\d)(?:[.,](?P<f>\d+))?)?\s?(?:(?P<half>[ap])\.?m\.?)?"
+)
 _ZONE = r" ?(?:z|utc|gmt)?(?:(?P<east>[-+])(?P<zone_h>\d\d):?(?P<zone_min>\d\d)?)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"

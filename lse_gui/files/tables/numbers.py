@@ -29,9 +29,7 @@ _FRACTION = re.compile(
     r"(?!(?:19|20)\d\d/\d\d(?:\d\d)?$)([-+]?(?:0|[1-9]\d{0,99})) ?/ ?(?!(?:19\d|20[1-3])\d$)([1-9]\d{0,99})"
 )
 # Unicode's own folding would turn 10² into 102.
-_TO_ASCII = str.maketrans(
-    "０１２３４５６７８９．，－＋％−–‐‑’\u00a0\u202f\u2009", "0123456789.,-+%----'   "
-)
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−–‐‑’\u00a0\u202f\u2009", "0123456789.,-+%----'   ")
 
 
 class Number(NamedTuple):

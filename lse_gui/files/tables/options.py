@@ -1,9 +1,10 @@
-"""What the user can say about a file, where working it out is not enough."""
+"""What goes into reading a table besides its source, and what comes out."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 from lse_gui.errors import InputError
+from lse_gui.model.table import Table
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|"}
 
@@ -39,3 +40,13 @@ class ImportOptions:
             names = ", ".join(SEPARATOR_NAMES)
             raise InputError(f"The separator is one character or one of {names}; not {self.separator!r}.")
         return replace(self, separator=separator)
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    options: ImportOptions  # as settled; None where nothing in the file called for a choice
+    sheets: tuple[str, ...]
+    # By column, a cell with two readings and the option that settles it. The column holds one of them.
+    ambiguities: dict[int, str]
+    complete: bool = True  # False for a preview that stopped short of the end

@@ -1,0 +1,111 @@
+"""One column, from its batches of cells to its floats."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lse_gui.arrays import Floats
+from lse_gui.files.tables.batch import Cells
+from lse_gui.files.tables.cell import quoted
+from lse_gui.files.tables.converting import completed, iso_dates, plain_numbers
+from lse_gui.files.tables.dates import parse_date, parse_time
+from lse_gui.files.tables.formats import QUESTIONS, Doubt, Kind, kind_and_unit
+from lse_gui.files.tables.numbers import parse_number
+from lse_gui.files.tables.options import ImportOptions
+from lse_gui.model.table import Column
+
+# Codes that stand for a missing value in many archives, but could be real.
+_SENTINELS = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -999.25, -9999.0, -99999.0)
+
+
+class ColumnReader:
+    """The first cells with anything in them fix the kind.
+
+    The decimal mark or date order may take longer. From the first cell that needs it, batches wait as text
+    until some cell settles it, or the file ends.
+    """
+
+    def __init__(self, options: ImportOptions) -> None:
+        self.kind: Kind | None = None
+        self.answer: str | None = None
+        self.doubt: Doubt | None = None
+        self._given = {"number": options.decimal, "date": options.date_order}
+        self._unit = ""
+        self._labels: dict[str, int] = {}
+        self._unread: dict[int, str] = {}
+        self._waiting: list[Cells] = []
+        self._done: list[Floats] = []
+        self._rows = 0
+        self._oddities: dict[str, str] = {}
+
+    def add(self, cells: Cells, lines: NDArray[np.int32]) -> None:
+        if self.kind is None:
+            self.kind, self._unit = kind_and_unit(cells)
+            self.answer = self._given.get(self.kind or "")
+            self._look_for_oddities(cells)
+        if self.answer is None and (question := QUESTIONS.get(self.kind)):
+            self.answer, doubt = question.poll(cells, lines)
+            self.doubt = self.doubt or doubt
+        self._waiting.append(cells)
+        if self.answer or not self.doubt:
+            self.convert(self.answer)
+
+    def convert(self, answer: str | None, tick: Callable[[], None] = lambda: None) -> None:
+        """Converts the waiting batches."""
+        while self._waiting:
+            tick()
+            values, unread = self._floats(self._waiting.pop(0), answer)
+            self._unread |= {self._rows + row: text for row, text in unread.items()}
+            self._done.append(values)
+            self._rows += len(values)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.kind is None and not self._unread
+
+    def finish(self, name: str, unit: str) -> tuple[Column, Floats, list[str]]:
+        """The column, its floats, and notes on what may surprise in them."""
+        values = np.concatenate(self._done)
+        self._done.clear()
+        notes = [
+            f"Column {quoted(name)} {remark.format(quoted(text))}" for remark, text in self._oddities.items()
+        ]
+        if self.kind == "number" and (lowest := np.fmin.reduce(values)) in _SENTINELS:
+            notes.append(f"Column {quoted(name)} holds {lowest:g}, read as a number; it may mean 'missing'.")
+        column = Column(name, self.kind or "number", self._unit or unit, tuple(self._labels), self._unread)
+        return column, values, notes
+
+    def _floats(self, cells: Cells, answer: str | None) -> tuple[Floats, dict[int, str]]:
+        if self.kind == "date":
+            return completed(iso_dates(cells), cells, lambda text: parse_date(text, answer or "dmy"))
+        decimal = answer or "."
+        if self.kind in ("number", None) and self._unit != "%":
+            return completed(plain_numbers(cells, decimal), cells, lambda text: self._number(text, decimal))
+        unknown = np.full(len(cells.text), np.nan)
+        if self.kind == "number":
+            return completed(unknown, cells, lambda text: self._number(text, decimal))
+        return completed(unknown, cells, parse_time if self.kind == "time" else self._label)
+
+    def _number(self, text: str, decimal: str) -> float | None:
+        number = parse_number(text, decimal)
+        if number is None:
+            return None
+        # Among percentages, a bare 0.5 could be a half or half a percent.
+        bare_is_clear = self._unit != "%" or number.value == 0
+        return number.value if number.unit == self._unit or (not number.unit and bare_is_clear) else None
+
+    def _label(self, text: str) -> float:
+        return self._labels.setdefault(text, len(self._labels))
+
+    def _look_for_oddities(self, cells: Cells) -> None:
+        for text in cells.at(np.arange(min(len(cells.text), 20))):
+            if self.kind == "number" and re.fullmatch(r"-?[0-9]{16,150}", text) and int(text) != float(text):
+                self._oddities.setdefault("has more digits than are kept, as in {}: about 16.", text)
+            elif self.kind == "date" and re.match(r"\d\d?[-/. ]\w+[-/. ]\d\d(?!\d)", text):
+                self._oddities.setdefault(
+                    "has dates such as {}, read as ending in a year from 1969 to 2068.", text
+                )
+            elif self.kind == "date" and re.search(r":\d\d(?:\.\d+)? ?[-+]\d\d", text):
+                self._oddities.setdefault("has times with a zone, such as {}, converted to UTC.", text)
