@@ -66,14 +66,21 @@ class Part(_Remembering):
     def count(self) -> int:
         return len(self.y[0]) if self.keep is None else int(np.count_nonzero(self.keep))
 
+    def column(self, variable: int) -> Floats:
+        """An observation or, counting on from them, a target."""
+        values = self._kept((self.x + self.y)[variable])
+        if self.rounding and variable == 0:
+            return self.rounding.centre(self.rounding.index(values))
+        return values
+
     def rows(self) -> Rows:
-        x, y = self._matrix(self.x), self._matrix(self.y)
-        if self.rounding:
-            x = self.rounding.centre(self.rounding.index(x))
+        columns = [self.column(variable) for variable in range(len(self.x + self.y))]
+        x, y = _matrix(columns[: len(self.x)]), _matrix(columns[len(self.x) :])
         return Rows(x, y, None if self.weights is None else self._kept(self.weights))
 
-    def row_numbers(self) -> Indices:
-        return self.first_row + (np.arange(self.count) if self.keep is None else np.flatnonzero(self.keep))
+    def row_numbers(self, places: Indices) -> Indices:
+        """The table's numbers for the rows at these places in the part."""
+        return self.first_row + (places if self.keep is None else np.flatnonzero(self.keep)[places])
 
     def parts(self) -> Iterator["Part"]:
         if self.count:
@@ -81,11 +88,6 @@ class Part(_Remembering):
 
     def _kept(self, column: Floats) -> Floats:
         return column if self.keep is None else column[self.keep]
-
-    def _matrix(self, columns: tuple[Floats, ...]) -> Floats:
-        if len(columns) == 1:
-            return self._kept(columns[0])[:, None]
-        return np.array([self._kept(column) for column in columns]).T
 
     def _summarise(self, kind: Summary[T]) -> T:
         return kind.of(self.rows())
@@ -114,3 +116,7 @@ class Pool(_Remembering):
     def _summarise(self, kind: Summary[T]) -> T:
         found = [member.summary(kind) for member in self.members if member.count]
         return found[0] if len(found) == 1 else kind.merge(found)
+
+
+def _matrix(columns: list[Floats]) -> Floats:
+    return columns[0][:, None] if len(columns) == 1 else np.array(columns).T

@@ -13,11 +13,11 @@ from lse_gui.files.documents import load_document
 from lse_gui.files.tables import ImportOptions, Reading, read_cell, read_table
 from lse_gui.model.choosing import choose_columns
 from lse_gui.model.document import Document
-from lse_gui.model.edits import choose_variables
+from lse_gui.model.edits import choose_variables, weigh_by
 from lse_gui.model.numbers import counted
 from lse_gui.model.rows import RowChoice
-from lse_gui.model.settings import Guess
-from lse_gui.model.table import Column
+from lse_gui.model.settings import Guess, Variables
+from lse_gui.model.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Request:
     guess: str | None = None
     absolute: bool = False
     at: tuple[str, ...] = ()
+    # Fall back on the default columns if x and y no longer fit, as when the header row has changed.
+    names_are_hints: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,10 @@ def open_source(
         document = apply_request(replace(load_document(source, progress), title=source.stem), request)
     else:
         reading = read_table(source, request.options, progress)
-        variables = choose_columns(reading.table, request.x, request.y, request.weights)
+        variables = _columns(reading.table, request)
         title = source.name if isinstance(source, Path) else "Pasted cells"
-        document = _with_options(Document(reading.table, variables=variables, title=title), request)
+        document = weigh_by(Document(reading.table, variables=variables, title=title), variables.weights)
+        document = _with_options(document, request)
     return Opened(document, source, request, reading)
 
 
@@ -75,7 +78,7 @@ def apply_request(document: Document, request: Request) -> Document:
         before = document.variables
         wanted = request.x or before.x, request.y or before.y
         chosen = choose_columns(document.table, *wanted, request.weights or before.weights)
-        document = choose_variables(document, chosen.x, chosen.y).with_variables(weights=chosen.weights)
+        document = weigh_by(choose_variables(document, chosen.x, chosen.y), chosen.weights)
     return _with_options(document, request)
 
 
@@ -91,6 +94,15 @@ def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
             )
         point[:] = [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)]
     return points
+
+
+def _columns(table: Table, request: Request) -> Variables:
+    try:
+        return choose_columns(table, request.x, request.y, request.weights)
+    except InputError:
+        if not request.names_are_hints:
+            raise
+        return choose_columns(table)
 
 
 def _value(text: str, column: Column) -> float:

@@ -11,9 +11,11 @@ from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, Moments
 from lse_gui.estimation.geometry import Geometry, dust
+from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.pools import Rows
 from lse_gui.model.document import Document
 from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.numbers import subscript
 from lse_gui.model.sampled import Sampled
 from lse_gui.model.settings import EstimatorKey
 
@@ -107,6 +109,45 @@ class Analysis:
     @cached_property
     def has_text_x(self) -> bool:
         return any(self.document.axis(name).kind == "text" for name in self.variables.x)
+
+    @property
+    def hides_answers(self) -> bool:
+        return self.document.experiment.name == "guess" and self.document.experiment.hide_answers
+
+    guess = None
+    truth = None
+
+    @property
+    def prediction_point(self) -> Floats | None:
+        at = self.display.predict_at
+        return np.array(at) if at and len(at) == len(self.variables.x) else None
+
+    def nearest_possible_x(self, x: float) -> float:
+        """The nearest value that a discrete X takes; x itself if X is continuous or x is far from all."""
+        values = self.x_values()
+        if len(values) < 2:
+            return x
+        nearest = float(values[np.abs(values - x).argmin()])
+        return nearest if self.has_text_x or abs(nearest - x) <= np.diff(values).min() / 2 else x
+
+    def x_values(self) -> Floats:
+        """The values of a single discrete X, in order; none for any other."""
+        fit = self.fits.get("mmse")
+        by_values = not self.bins and not self.document.is_vector
+        if by_values and isinstance(fit, ConditionalFit) and isinstance(fit.means, GroupMeans):
+            return fit.means.spans()[0]
+        return np.empty(0)
+
+    def axis_title(self, letter: str) -> str:
+        """For "X" or "Y": the letter, and the variable that it stands for."""
+        names, column, index = {
+            "X": (self.variables.x, self.document.x_axis, self.variables.shown_x),
+            "Y": (self.variables.y, self.document.y_axis, self.variables.shown_y),
+        }[letter]
+        symbol = self.say(letter) + (subscript(index + 1) if len(names) > 1 else "")
+        unit = f" ({column.unit})" if column.unit and column.unit not in column.name.split("(")[-1] else ""
+        same = column.name.upper() in (symbol, f"{self.say(letter)}{index + 1}")
+        return (symbol if same else f"{symbol} = {column.name}") + unit
 
     def atoms(self, most: int) -> Rows | None:
         """The source as weighted points, if it is exactly that and there are not too many."""

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from lse_gui.errors import InputError
+from lse_gui.model.document import Document
 from lse_gui.model.settings import MOST_VARIABLES, Variables
 from lse_gui.model.table import Table
 
@@ -72,9 +73,20 @@ def choose_columns(
     return Variables(observations, targets, weights)
 
 
+def candidates(document: Document) -> tuple[list[str], list[str]]:
+    """The names that could be observed, and those that could be estimated."""
+    columns = document.table.columns
+    return [column.name for column in columns], [column.name for column in columns if column.kind != "text"]
+
+
 def _only_counts_rows(table: Table) -> bool:
     """R and pandas write their row numbers as a first column with no name."""
-    first = table.blocks[0].cells[0]
-    return table.columns[0].name == "Column 1" != table.columns[1].name.replace("2", "1") and bool(
-        (np.diff(first) >= 1).all() and (first == first.round()).all()
+    first, unnamed = (
+        table.blocks[0].cells[0],
+        [c.name == f"Column {i + 1}" for i, c in enumerate(table.columns)],
+    )
+    return (
+        unnamed[0]
+        and not all(unnamed)
+        and bool((first == first.round()).all() and (np.diff(first) > 0).all())
     )

@@ -13,6 +13,14 @@ from lse_gui.model.table import LARGEST_VALUE, Origin, RowState, Table
 NO_ROWS: Indices = np.empty(0, np.intp)
 
 
+def placed_rows(document: Document, rows: Indices) -> Indices:
+    """Those of the rows that have a value for every chosen variable, and so a place on the scatter."""
+    if not len(rows):
+        return rows
+    lacking = [np.isnan(document.table.cells(i, rows)) for i in RowChoice.of(document).needed]
+    return rows[~np.any(lacking, axis=0)]
+
+
 def hold(document: Document, grip: Grip, x: Floats, y: Floats) -> Document:
     """The gripped rows at new positions on the axes or, if the grip is empty, new points there."""
     table, chosen = document.table, document.variables
@@ -102,6 +110,16 @@ def choose_variables(document: Document, x: tuple[str, ...], y: tuple[str, ...])
     if x != before.x:
         document = document.with_fits(grouping="auto", round_x=False).with_display(predict_at=None)
     return _reframed(document, x_too=x[shown_x] != before.x_name, y_too=y[shown_y] != before.y_name)
+
+
+def weigh_by(document: Document, name: str | None) -> Document:
+    if name is not None:
+        index = document.table.index(name)
+        if any(
+            (block.cells[index] < 0)[block.states != RowState.ERASED].any() for block in document.table.blocks
+        ):
+            raise InputError(f"{name} has negative values, so it cannot be a weight.")
+    return document.with_variables(weights=name)
 
 
 def swap(document: Document) -> Document:

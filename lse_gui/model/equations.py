@@ -113,10 +113,13 @@ def _rounded_terms(
         for coefficient, size, term in zip(coefficients, sizes, polynomial.terms, strict=True)
         if abs(mpfr(coefficient)) * size > dust
     ]
+    usual = [rounded(coefficient, digits) for coefficient, _, _ in real]
+    strays = [abs(mpfr(c - mpq(str(value)))) * size for (c, size, _), value in zip(real, usual, strict=True)]
     terms = []
-    for coefficient, size, term in real:
-        step = 2 * allowed / (size * len(real))
-        value = rounded(coefficient, max(digits, magnitude(coefficient) - magnitude(step) + 1))
+    for (coefficient, size, term), value, stray in zip(real, usual, strays, strict=True):
+        if sum(strays) > allowed and stray > allowed / len(real):
+            step = 2 * allowed / (size * len(real))
+            value = rounded(coefficient, max(digits, magnitude(coefficient) - magnitude(step) + 1))
         if abs(mpfr(coefficient - mpq(str(value)))) * size <= dust:
             value = Decimal(f"{value:e}".partition("e")[0].rstrip("0").rstrip(".") + f"e{value.adjusted()}")
         terms.append((len(value.as_tuple().digits), value, term))

@@ -6,6 +6,8 @@ from lse_gui.model.document import Document
 from lse_gui.model.settings import Display, Variables
 from lse_gui.model.table import Column, Table
 
+EXAMPLE_TITLE = "Example (simulated)"
+
 
 def example() -> Document:
     """Simulated plots of land, with a rise, a bend and a kink, so that each fit improves on the last."""
@@ -17,7 +19,7 @@ def example() -> Document:
         table,
         variables=Variables(("fertiliser",), ("harvest",)),
         display=Display(x_range=(0, 10), y_range=(0, 10.5)),
-        title="Example (simulated)",
+        title=EXAMPLE_TITLE,
     )
 
 

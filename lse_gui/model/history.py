@@ -18,7 +18,7 @@ class History:
         self.document = document
         self._past: list[_Step] = []
         self._future: list[_Step] = []
-        self._before_gesture: Document | None = None
+        self.before_gesture: Document | None = None
         self._run: object = None
 
     @property
@@ -31,7 +31,7 @@ class History:
 
     @property
     def in_gesture(self) -> bool:
-        return self._before_gesture is not None
+        return self.before_gesture is not None
 
     def amend(self, document: Document) -> None:
         """A change of display, which is no step."""
@@ -39,18 +39,18 @@ class History:
 
     def preview(self, document: Document) -> None:
         """One frame of a gesture. The whole gesture becomes one step at `commit`."""
-        if self._before_gesture is None:
-            self._before_gesture = self.document
+        if self.before_gesture is None:
+            self.before_gesture = self.document
         self.document = document
 
     def cancel(self) -> None:
-        if self._before_gesture is not None:
-            self._return_to(self._before_gesture)
-            self._before_gesture = None
+        if self.before_gesture is not None:
+            self._return_to(self.before_gesture)
+            self.before_gesture = None
 
     def commit(self, document: Document, label: str, run: object = None) -> None:
         """Makes a step. Consecutive steps of the same `run`, such as typing, merge into one."""
-        before, self._before_gesture = self._before_gesture or self.document, None
+        before, self.before_gesture = self.before_gesture or self.document, None
         if not same_work(before, document):
             if run is None or run != self._run:
                 self._past = [*self._past[1 - STEPS_KEPT :], _Step(label, before)]
@@ -86,3 +86,11 @@ class History:
 def same_work(first: Document, second: Document) -> bool:
     """Whether two documents differ at most in how they are looked at."""
     return replace(first, display=second.display) == second
+
+
+def has_unsaved_work(document: Document, saved: Document, has_file: bool) -> bool:
+    """A switch or a column counts as work only in a document that has been saved before."""
+    if document.held or (has_file and not same_work(document, saved)):
+        return True
+    edited = document.model is None and document.table is not saved.table
+    return edited or (document.model, document.steps) != (saved.model, saved.steps)

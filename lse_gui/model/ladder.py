@@ -33,7 +33,7 @@ def why_not_nested(analysis: Analysis, key: EstimatorKey) -> str | None:
         return None if fit.intercept else "With no intercept the polynomials leave out the constants."
     lines = any(other != key and analysis.degree_of(other) for other in analysis.fits)
     if lines and analysis.bins and not analysis.document.fits.round_x:
-        return "A line is no step function, so the binned means are not nested with it."
+        return "Bins do not contain the lines, so their means stand outside the nest."
     return None
 
 
@@ -52,4 +52,4 @@ def ladder(analysis: Analysis) -> list[Piece]:
         gain = mpq(0) if geometry.is_zero(upper - lower) else left - fit.errors[target]
         pieces.append(Piece(ESTIMATORS[key].piece, gain, key))
         lower, left = upper, fit.errors[target]
-    return [*pieces, Piece("error", mpq(0) if geometry.is_zero(geometry.y - lower) else left, "error")]
+    return [*pieces, Piece("MSE", mpq(0) if geometry.is_zero(geometry.y - lower) else left, "error")]

@@ -29,14 +29,14 @@ def rounded(value: Rational | float, digits: int) -> Decimal:
     exact = as_typed(value) if isinstance(value, float) else mpq(value)
     if not exact:
         return Decimal(0)
-    close = mpfr(exact, 64 + 4 * digits)
-    mantissa, exponent, _ = close.digits(10, digits)
-    if digits < exponent <= _PLAIN_EXPONENTS.stop:
-        mantissa, exponent, _ = close.digits(10, exponent)
-    places = len(mantissa.lstrip("-"))
-    if mpq(int(mantissa)) * mpq(10) ** (exponent - places) == exact:
-        places -= len(mantissa) - len(mantissa := mantissa.rstrip("0"))
-    return Decimal(f"{mantissa}e{exponent - places}")
+    first = magnitude(exact)
+    last = min(first - digits + 1, 0) if first in _PLAIN_EXPONENTS else first - digits + 1
+    top, bottom = abs(exact.numerator) * 10 ** max(-last, 0), exact.denominator * 10 ** max(last, 0)
+    figures = str((2 * top + bottom) // (2 * bottom))
+    kept = figures.rstrip("0") if top % bottom == 0 else figures[: max(digits, len(figures) + min(last, 0))]
+    if top % bottom and first not in _PLAIN_EXPONENTS:
+        kept = figures[:digits]
+    return Decimal(f"{'-' * (exact < 0)}{kept}e{last + len(figures) - len(kept)}")
 
 
 def scientific(value: Decimal) -> tuple[str, int]:

@@ -9,7 +9,9 @@ from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.equations import equation, trusted_digits
+from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import MINUS, counted, magnitude, number, value_text
+from lse_gui.model.remarks import rows_summary
 from lse_gui.model.settings import EstimatorKey
 
 NO_VALUE = "–"
@@ -68,6 +70,15 @@ def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
         NO_VALUE if correlation is None else "0" if uncorrelated else _share(correlation, digits),
     ]
     return list(zip(names, values, strict=True))
+
+
+def scatter_description(analysis: Analysis) -> str:
+    """The scatter in words, for a screen reader."""
+    parts = [f"{analysis.axis_title('Y')} against {analysis.axis_title('X')}", rows_summary(analysis)]
+    for key in () if analysis.hides_answers else analysis.fits:
+        line = fit_line(analysis, key)
+        parts.append(f"{ESTIMATORS[key].name}: {line.equation}, mean squared error {line.mse}")
+    return ". ".join(parts) + "."
 
 
 def _share(value: float, digits: int) -> str:

@@ -49,8 +49,8 @@ def plane_of_lines(analysis: Analysis, framing: Framing | None, reveal: bool = T
     if reveal:
         build.arrow(origin, best, "L[Y|X]", "llse")
         build.segment(best, y, "error", "llse", "error")
-        build.mark_if_right(best, origin, y, "llse")
-        build.mark_if_right(best, best - one * as_typed(of_one), y, "llse")
+        back = best - one * as_typed(of_one) if geometry.is_zero(best - origin) else origin
+        build.mark_if_right(best, back, y, "llse")
     build.arrow(origin, y, "Y", "target")
     return build
 

@@ -48,8 +48,8 @@ def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
         build.subspace(AXES[0] if keys == ("mean",) else AXES[:2], _span(analysis, keys[-1]), keys[-1])
         if len(keys) == 2:
             build.subspace(AXES[0], _span(analysis, keys[0]), keys[0])
-        build.mark_if_right(outer, inner, y, keys[-1])
-        build.mark_if_right(inner, origin, outer, keys[0])
+        # On the far side of the inner estimate, clear of the mark that its error makes.
+        build.mark_if_right(inner, inner + (inner - origin), outer, keys[0])
 
     short = labels[-1]
     build.pythagoras(origin, outer, y, ("var(Y)", f"‖{short} − E[Y]‖²", "‖error‖²"))

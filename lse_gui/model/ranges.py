@@ -1,0 +1,33 @@
+"""Axis ranges that frame the data, and the limits within which floats can draw them."""
+
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.document import Document
+from lse_gui.model.settings import Range
+from lse_gui.model.table import LARGEST_VALUE
+
+_MARGIN = 0.08
+_WIDEST = 10 * LARGEST_VALUE
+
+
+def drawable(low: float, high: float) -> Range:
+    """The range, widened until its pixels are different floats."""
+    low, high = max(low, -_WIDEST), min(high, _WIDEST)
+    short = max(2e-13 * max(abs(low), abs(high)), 1 / _WIDEST) - (high - low)
+    return (low - short / 2, high + short / 2) if short > 0 else (low, high)
+
+
+def around(low: float, high: float) -> Range:
+    margin = _MARGIN * (high - low) or abs(low) / 2 or 1.0
+    return drawable(low - margin, high + margin)
+
+
+def framed(analysis: Analysis) -> Document:
+    """The document with a range for each axis that has none yet."""
+    document, extent = analysis.document, analysis.extent
+    ranges = [document.display.x_range, document.display.y_range]
+    for axis, index in enumerate((analysis.x_index, analysis.y_index)):
+        if ranges[axis] is None:
+            ranges[axis] = (0.0, 10.0) if extent is None else around(*extent[:, index].tolist())
+            if axis == 0 and document.x_axis.kind == "text":
+                ranges[axis] = (-0.6, len(document.x_axis.labels) - 0.4)
+    return document.with_display(x_range=ranges[0], y_range=ranges[1])

@@ -1,0 +1,146 @@
+"""A picture as a list of painter calls in pixels.
+
+All the arithmetic happens while the list is built: an exception inside a paint event would crash Qt.
+The same list paints the screen, a PNG, an SVG and a PDF.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from lse_gui.arrays import Floats
+from lse_gui.views.theme import Theme
+
+Place = Sequence[float] | Floats
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+_NO_BRUSH = QBrush()
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Drawing:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.texts: list[tuple[str, QRectF]] = []
+        self._calls: list[Callable[[QPainter], object]] = []
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        for call in self._calls:
+            call(painter)
+        painter.restore()
+
+    def add(
+        self, call: Callable[[QPainter], object], pen: QPen | None = None, fill: QColor | None = None
+    ) -> None:
+        def styled(painter: QPainter) -> None:
+            painter.setPen(pen or _NO_PEN)
+            painter.setBrush(_NO_BRUSH if fill is None else fill)
+            call(painter)
+
+        self._calls.append(styled)
+
+    def include(self, other: "Drawing") -> None:
+        self._calls += other._calls
+        self.texts += other.texts
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        self._calls += [
+            QPainter.save,
+            lambda painter: painter.setClipRect(area, Qt.ClipOperation.IntersectClip),
+        ]
+        yield
+        self._calls.append(QPainter.restore)
+
+    @contextmanager
+    def crisp(self) -> Iterator[None]:
+        """Without antialiasing: sharper and many times quicker for lines along the axes."""
+        self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, False))
+        yield
+        self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, True))
+
+    def line(self, start: Place, end: Place, pen: QPen) -> None:
+        line = QLineF(*start, *end)
+        self.add(lambda painter: painter.drawLine(line), pen)
+
+    def lines(self, ends: Floats, pen: QPen) -> None:
+        """Separate lines, from rows of (x₁, y₁, x₂, y₂)."""
+        lines = [QLineF(*row) for row in ends.tolist()]
+        if lines:
+            self.add(lambda painter: painter.drawLines(lines), pen)
+
+    def curve(self, x: Floats, y: Floats, pen: QPen) -> None:
+        """A line through the points, broken where y is NaN."""
+        path: QPainterPath = pg.arrayToQPath(x, y, connect="finite")
+        self.add(lambda painter: painter.drawPath(path), pen)
+
+    def polygon(
+        self, corners: Sequence[Place] | Floats, pen: QPen | None, fill: QColor | None = None
+    ) -> None:
+        polygon = QPolygonF([QPointF(*corner) for corner in np.asarray(corners).tolist()])
+        self.add(lambda painter: painter.drawPolygon(polygon), pen, fill)
+
+    def box(self, area: QRectF, pen: QPen | None, fill: QColor | None = None, rounding: float = 0) -> None:
+        if rounding:
+            self.add(lambda painter: painter.drawRoundedRect(area, rounding, rounding), pen, fill)
+        else:
+            self.add(lambda painter: painter.drawRect(area), pen, fill)
+
+    def boxes(self, areas: Floats, pen: QPen | None, fill: QColor | None) -> None:
+        """From rows of (left, top, width, height)."""
+        boxes = [QRectF(*row) for row in areas.tolist()]
+        if boxes:
+            self.add(lambda painter: painter.drawRects(boxes), pen, fill)
+
+    def discs(
+        self, centres: Floats, radius: float | Floats, pen: QPen | None, fill: QColor | None = None
+    ) -> None:
+        radii = np.broadcast_to(radius, len(centres))
+        areas = [
+            QRectF(x - r, y - r, 2 * r, 2 * r)
+            for (x, y), r in zip(centres.tolist(), radii.tolist(), strict=True)
+        ]
+        self.add(lambda painter: [painter.drawEllipse(area) for area in areas], pen, fill)
+
+    def disc(self, centre: Place, radius: float, pen: QPen | None, fill: QColor | None = None) -> None:
+        self.discs(np.array([centre]), radius, pen, fill)
+
+    def image(self, area: QRectF, image: QImage, smooth: bool = False) -> None:
+        def draw(painter: QPainter) -> None:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+            painter.drawImage(area, image)
+
+        self._calls.append(draw)
+
+    def text(
+        self,
+        area: QRectF,
+        text: str,
+        role: str = "ink",
+        size: float = 1.0,
+        bold: bool = False,
+        align: Qt.AlignmentFlag = _CENTRE,
+        wrap: bool = False,
+    ) -> None:
+        font = self.theme.font(size, bold)
+        flags = align | Qt.TextFlag.TextDontClip | (Qt.TextFlag.TextWordWrap if wrap else 0)
+
+        def draw(painter: QPainter) -> None:
+            painter.setFont(font)
+            painter.drawText(area, flags, text)
+
+        self.add(draw, self.theme.pen(role, 1))
+        self.texts.append((text, area))
+
+    def size_to_fit(self, text: str, width: float, size: float = 1.0, bold: bool = False) -> float:
+        """The type size, at most `size`, at which the text is no wider than `width`."""
+        while size > 0.5 and self.theme.metrics(size, bold).horizontalAdvance(text) > width:
+            size -= 0.05
+        return size

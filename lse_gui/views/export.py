@@ -1,0 +1,121 @@
+"""The plots as PNG, SVG and PDF, painted by the same code as the screen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from lse_gui.errors import InputError
+from lse_gui.files.saving import replacing
+from lse_gui.model.document import Document
+from lse_gui.views.panel.canvas import FigureCanvas
+from lse_gui.views.scatter.area import PlotArea
+from lse_gui.views.session import Session
+from lse_gui.views.theme import Theme
+
+View = Literal["scatter", "projection", "both"]
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_DOTS_AN_INCH = 96
+
+
+class Picture(NamedTuple):
+    """What to show. A width of zero leaves that plot out."""
+
+    document: Document
+    theme: Theme
+    scatter_width: int
+    panel_width: int
+    height: int
+
+    @classmethod
+    def of(cls, document: Document, theme: Theme, view: View, size: QSize) -> "Picture":
+        scatter = round(size.width() * {"scatter": 1, "projection": 0, "both": 0.58}[view])
+        return cls(document, theme, scatter, size.width() - scatter, size.height())
+
+    @property
+    def size(self) -> QSize:
+        return QSize(self.scatter_width + self.panel_width, self.height)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(0, 0, self.size.width(), self.height), self.theme.colour("paper"))
+        session = Session(self.document, self.theme)
+        if self.scatter_width:
+            with _staged(PlotArea(session, for_file=True), self.scatter_width, self.height) as plots:
+                assert isinstance(plots, PlotArea)
+                plots.paint_into(painter)
+        if self.panel_width:
+            with _staged(FigureCanvas(session), self.panel_width, self.height - 8) as canvas:
+                assert isinstance(canvas, FigureCanvas)
+                painter.translate(self.scatter_width, 8)
+                canvas.drawing.paint(painter)
+
+
+class WindowPicture(NamedTuple):
+    window: QWidget
+
+    @property
+    def size(self) -> QSize:
+        return self.window.size()
+
+    def paint(self, painter: QPainter) -> None:
+        self.window.render(painter, self.window.rect().topLeft())
+
+
+def as_image(picture: Picture | WindowPicture, sharpness: int = 1) -> QImage:
+    image = QImage(picture.size * sharpness, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(sharpness)
+    _paint(picture, image)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def save_picture(picture: Picture | WindowPicture, path: Path, sharpness: int = 1) -> None:
+    buffer, suffix, size = QBuffer(), path.suffix.lower(), picture.size
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix == ".png":
+        as_image(picture, sharpness).save(buffer, "PNG")  # type: ignore[call-overload]
+    elif suffix == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(buffer)
+        svg.setSize(size)
+        svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+        svg.setResolution(_DOTS_AN_INCH)
+        svg.setTitle(path.stem)
+        svg.setDescription("Made with lse-gui")
+        _paint(picture, svg)
+    elif suffix == ".pdf":
+        pdf = QPdfWriter(buffer)
+        pdf.setResolution(_DOTS_AN_INCH)
+        pdf.setCreator("lse-gui")
+        points = QSizeF(size) * 72 / _DOTS_AN_INCH
+        pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        pdf.setPageMargins(QMarginsF())
+        _paint(picture, pdf)
+    else:
+        raise InputError(f"A picture's name ends in {', '.join(PICTURE_SUFFIXES)}; {path.name} does not.")
+    with replacing(path) as file:
+        file.write(buffer.data().data())
+
+
+def _paint(picture: Picture | WindowPicture, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        picture.paint(painter)
+
+
+@contextmanager
+def _staged(widget: QWidget, width: int, height: int) -> Iterator[QWidget]:
+    """The widget laid out at this size, as if shown."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setFixedSize(width, height)
+    widget.show()
+    try:
+        yield widget
+    finally:
+        widget.hide()
+        widget.deleteLater()
+        QCoreApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)

@@ -1,0 +1,71 @@
+"""File > Export and the copy commands: what is on screen, to a file or the clipboard."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from lse_gui.errors import InputError
+from lse_gui.files.results import equations_latex, save_fitted
+from lse_gui.views.dialogs import ask_path, warn
+from lse_gui.views.export import Picture, View, as_image, save_picture
+from lse_gui.views.keeper import Keeper
+from lse_gui.views.panel.canvas import FigureCanvas
+from lse_gui.views.session import Session
+
+_PICTURES = ["PNG image (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"]
+# Pixels for each one on screen, so that a slide stays sharp.
+_SHARPNESS = 2
+
+
+class Exporter:
+    def __init__(self, session: Session, keeper: Keeper, scatter: QWidget, figure: FigureCanvas) -> None:
+        self._session, self._keeper, self._scatter, self._figure = session, keeper, scatter, figure
+
+    def ask_picture(self, view: View) -> None:
+        ask_path(
+            self._scatter, "Export picture", _PICTURES, partial(self._save_picture, view), self._name(view)
+        )
+
+    def ask_data(self) -> None:
+        ask_path(self._scatter, "Export data", ["CSV (*.csv)"], self._save_data, self._name("fitted"))
+
+    def copy_picture(self, view: View) -> None:
+        QGuiApplication.clipboard().setImage(as_image(self._picture(view), _SHARPNESS))
+        self._session.said.emit("The picture is on the clipboard.")
+
+    def copy_equations(self) -> None:
+        try:
+            QGuiApplication.clipboard().setText(equations_latex(self._session.analysis))
+            self._session.said.emit("The equations are on the clipboard, as LaTeX.")
+        except InputError as error:
+            self._session.said.emit(str(error))
+
+    def _picture(self, view: View) -> Picture:
+        document = self._session.analysis.document.with_display(camera=self._figure.angles())
+        scatter = 0 if view == "projection" else self._scatter.width()
+        panel = 0 if view == "scatter" else self._figure.width()
+        return Picture(document, self._session.theme, scatter, panel, self._scatter.height())
+
+    def _save_picture(self, view: View, path: Path) -> None:
+        try:
+            save_picture(self._picture(view), path, _SHARPNESS)
+            self._session.said.emit(f"Exported {path.name}.")
+        except InputError as error:
+            warn(self._scatter, str(error))
+
+    def _save_data(self, path: Path) -> None:
+        source = self._keeper.origin.source if self._keeper.origin else None
+        if isinstance(source, Path) and source.resolve() == path.resolve():
+            warn(
+                self._scatter,
+                f"{path.name} is where the data came from, and is never written to. Choose another name.",
+            )
+            return
+        self._keeper.writer.finish()
+        job = partial(save_fitted, self._session.analysis, path)
+        self._keeper.writer.start(job, lambda _: self._session.said.emit(f"Exported {path.name}."))
+
+    def _name(self, what: str) -> str:
+        return f"{Path(self._session.document.title).stem} {what}".replace(".", " ")

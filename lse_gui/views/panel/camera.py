@@ -1,0 +1,90 @@
+"""An orthographic camera, and the choice of where it sees a figure best."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from lse_gui.arrays import Floats
+
+USUAL_ANGLES = (-24.0, 24.0)
+FACE_ON = (0.0, 0.0)
+_CANDIDATES = np.array([(a, e) for a in range(-174, 186, 10) for e in (16, 24, 32, 40)], float)
+
+
+def axes(angles: Floats) -> Floats:
+    """For (..., 2) azimuths and elevations in degrees: the screen's right and down, shaped (..., 2, 3)."""
+    azimuth, elevation = np.moveaxis(np.radians(angles), -1, 0)
+    right = [np.cos(azimuth), -np.sin(azimuth), np.zeros_like(azimuth)]
+    up = [np.sin(azimuth) * np.sin(elevation), np.cos(azimuth) * np.sin(elevation), np.cos(elevation)]
+    return np.stack([np.stack(right, -1), -np.stack(up, -1)], -2)
+
+
+@dataclass(frozen=True)
+class Camera:
+    angles: tuple[float, float]
+    # Pixels for each unit of length, the same in every direction.
+    scale: float = 1.0
+    # Where the figure's origin is on screen.
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_axes", axes(np.array(self.angles)).T)
+
+    def __call__(self, positions: Floats) -> Floats:
+        return self.turned(positions) * self.scale + self.origin
+
+    def turned(self, positions: Floats) -> Floats:
+        return positions @ self._axes  # type: ignore[attr-defined]
+
+    def fitted(self, positions: Floats, area: QRectF, largest: float = np.inf) -> Self:
+        """The camera that fills the area with the positions."""
+        flat = self.turned(positions)
+        low, high = flat.min(axis=0), flat.max(axis=0)
+        room = np.maximum([area.width(), area.height()], 1)
+        scale = min(largest, 1 / (float(((high - low) / room).max()) or 1.0))
+        x, y = np.array([area.center().x(), area.center().y()]) - scale * (low + high) / 2
+        return replace(self, scale=scale, origin=(x, y))
+
+    def keeping(self, positions: Floats, area: QRectF) -> Self:
+        """This camera, moved or drawn back only as far as it must be to keep the positions in the area."""
+        scale = self.fitted(positions, area, self.scale).scale
+        flat = self.turned(positions) * scale
+        least, most = (
+            [area.left(), area.top()] - flat.min(axis=0),
+            [area.right(), area.bottom()] - flat.max(axis=0),
+        )
+        x, y = np.minimum(np.maximum(self.origin, least), most)
+        return replace(self, scale=scale, origin=(x, y))
+
+    def towards(self, other: "Camera", share: float) -> "Camera":
+        turn = (other.angles[0] - self.angles[0] + 180) % 360 - 180
+        tilt = other.angles[1] - self.angles[1]
+        x, y = (1 - share) * np.array(self.origin) + share * np.array(other.origin)
+        angles = self.angles[0] + share * turn, self.angles[1] + share * tilt
+        return Camera(angles, self.scale ** (1 - share) * other.scale**share, (x, y))
+
+
+def clearest_angles(vectors: Floats, now: tuple[float, float] | None) -> tuple[float, float]:
+    """The view that keeps the vectors longest and farthest apart. The present one stays if it will do."""
+    sizes = np.abs(vectors).max(axis=1, initial=0)
+    units = vectors[sizes > 0] / sizes[sizes > 0, None]
+    if not len(units):
+        return now or USUAL_ANGLES
+    units /= np.linalg.norm(units, axis=1, keepdims=True)
+    candidates = np.vstack([_CANDIDATES, now or USUAL_ANGLES])
+    seen = np.einsum("cij,vj->cvi", axes(candidates), units)
+    lengths = np.linalg.norm(seen, axis=2)
+    score = np.minimum(lengths.min(axis=1) / 0.55, 1)
+    for i, j in combinations(range(len(units)), 2):
+        true = np.sqrt(max(0.0, 1 - (units[i] @ units[j]) ** 2))
+        if true > 0.05:
+            apart = np.abs(seen[:, i, 0] * seen[:, j, 1] - seen[:, i, 1] * seen[:, j, 0])
+            score = np.minimum(score, apart / np.maximum(lengths[:, i] * lengths[:, j], 1e-9) / (0.45 * true))
+    away = np.abs((candidates - USUAL_ANGLES + 180) % 360 - 180) @ [0.003, 0.006]
+    score = score - away
+    score[-1] += 0.15
+    azimuth, elevation = candidates[score.argmax()].tolist()
+    return azimuth, elevation

@@ -1,0 +1,181 @@
+"""Drawing a figure through a camera."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from lse_gui.arrays import Floats
+from lse_gui.model.figures.figure import Figure, Point, RightAngle, Segment, Subspace
+from lse_gui.views.drawing import Drawing
+from lse_gui.views.labels import Labels
+from lse_gui.views.panel.camera import Camera
+
+# In pixels: points this close share a label, and a segment this short is shown again, magnified.
+_TOGETHER, _TOO_SHORT = 7, 11
+_MARK = 18
+_ALONG = np.array([[0.5], [0.65], [0.35], [0.8]])
+
+
+class Scene:
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.positions = np.array([np.zeros(3), *(point.position for point in figure.points)])
+        size = float(np.abs(self.positions).max()) or 1.0
+        self._outlines = [_outline(subspace, self.positions, size) for subspace in figure.subspaces]
+        self.bounds = np.concatenate([self.positions, *self._outlines])
+
+    def vectors(self) -> Floats:
+        """Everything whose direction should be plain to see."""
+        planes = [d for subspace in self.figure.subspaces for d in subspace.directions]
+        return np.array([*(s.end - s.start for s in self.figure.segments), *planes]).reshape(-1, 3)
+
+    def draw(
+        self, drawing: Drawing, camera: Camera, area: QRectF, memory: dict[str, int], highlight: str | None
+    ) -> None:
+        labels = Labels(drawing, area, memory)
+        with drawing.clipped(area):
+            self._shapes(drawing, camera, labels, highlight)
+            self._magnify(drawing, camera, area, labels, memory)
+            self._name_points(camera, labels, area)
+            for segment in self.figure.segments:
+                if segment.label:
+                    anchors = camera(segment.start + _ALONG * (segment.end - segment.start))
+                    labels.put(f"{segment.kind} {segment.role}", segment.label, anchors, segment.role)
+            for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
+                if subspace.label:
+                    corners = camera(outline)
+                    anchors = (
+                        corners[::-1][:1]
+                        if subspace.role == "neutral"
+                        else corners[np.argsort(-corners[:, 1])]
+                    )
+                    if len(corners) == 4:
+                        anchors = np.vstack([(anchors[0] + anchors[1]) / 2, anchors])
+                    labels.put(subspace.label, subspace.label, anchors, subspace.role, 0.88)
+
+    def _shapes(self, drawing: Drawing, camera: Camera, labels: Labels | None, highlight: str | None) -> None:
+        theme = drawing.theme
+        for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
+            corners = camera(outline)
+            if len(corners) == 4:
+                drawing.polygon(
+                    corners, theme.pen(subspace.role, 1, opacity=0.45), theme.colour(subspace.role, 0.1)
+                )
+            elif labels:
+                drawing.line(*corners, theme.pen(subspace.role, 1.3, opacity=0.55))
+                labels.avoid_line(*corners)
+        for segment in sorted(self.figure.segments, key=lambda s: (s.kind == "vector", s.role == "target")):
+            start, end = camera(segment.start), camera(segment.end)
+            if labels:
+                labels.avoid_line(start, end)
+            else:
+                start, end = _near_origin(start, end, np.array(camera(self._focus)), theme.px(300))
+            _draw_segment(drawing, segment, start, end, highlight)
+        for angle in self.figure.right_angles:
+            _draw_right_angle(drawing, angle, camera, labels)
+        for point in self.figure.points:
+            if point.role == "guess":
+                drawing.disc(
+                    camera(point.position), theme.px(7), theme.pen("guess", 2.4), theme.colour("paper")
+                )
+            elif point.role not in ("observation", "target") or not point.position.any():
+                drawing.disc(camera(point.position), theme.px(3.2), None, theme.colour(point.role))
+
+    def _name_points(self, camera: Camera, labels: Labels, area: QRectF, prefix: str = "") -> None:
+        groups: list[tuple[Floats, list[Point]]] = []
+        for point in self.figure.points:
+            place = camera(point.position)
+            near = next((points for at, points in groups if np.abs(at - place).max() < _TOGETHER), None)
+            if near is not None:
+                near.append(point)
+            elif area.contains(*place):
+                groups.append((place, [point]))
+        for place, points in reversed(groups):
+            text = " ≈ ".join(point.label for point in points)
+            labels.put(
+                prefix + points[0].label, text, place[None], points[-1].role, 0.85 if prefix else 1.08, True
+            )
+
+    def _magnify(
+        self, drawing: Drawing, camera: Camera, area: QRectF, labels: Labels, memory: dict[str, int]
+    ) -> None:
+        """Scale is never bent, so an error too short to see gets a window of its own."""
+        theme = drawing.theme
+        short = [
+            s
+            for s in self.figure.segments
+            if s.kind == "error" and np.abs(s.end - s.start).max() * camera.scale < theme.px(_TOO_SHORT)
+        ]
+        if not short:
+            return
+        side = min(theme.px(150), 0.48 * area.width(), 0.55 * area.height())
+        window = QRectF(area.left() + 2, area.top() + 2, side, side)
+        ends = np.array([end for segment in short for end in (segment.start, segment.end)])
+        self._focus = ends.mean(axis=0)
+        inner = window.adjusted(0.3 * side, 0.3 * side, -0.3 * side, -0.25 * side)
+        close = camera.fitted(ends, inner, camera.scale * 1e12)
+        drawing.disc(camera(self._focus), theme.px(15), theme.pen("neutral", 1))
+        drawing.box(window, theme.pen("neutral", 1), theme.colour("paper"))
+        with drawing.clipped(window):
+            lens = Scene(Figure(self.figure.points, self.figure.segments, self.figure.right_angles))
+            lens._focus = self._focus
+            lens._shapes(drawing, close, None, None)
+            names = Labels(drawing, window, memory)
+            heading = QRectF(window.left(), window.top(), side, theme.px(18))
+            drawing.text(
+                heading, f"magnified ×{float(f'{close.scale / camera.scale:.2g}'):g}", "neutral", 0.85
+            )
+            names.reserve(heading)
+            lens._name_points(close, names, window, "magnified ")
+        labels.reserve(window)
+
+
+def _outline(subspace: Subspace, positions: Floats, size: float) -> Floats:
+    """The two ends or four corners of the piece of a subspace that lies under the points."""
+    along = positions @ subspace.directions.T
+    low, high = along.min(axis=0) - 0.16 * size, along.max(axis=0) + 0.16 * size
+    extra = np.maximum(0.7 * size - (high - low), 0) / 2
+    low, high = low - extra, high + extra
+    corners = [low, high] if len(low) == 1 else [low, [high[0], low[1]], high, [low[0], high[1]]]
+    return np.array(corners) @ subspace.directions
+
+
+def _near_origin(start: Floats, end: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:
+    """The part of a segment within reach of a centre. Dashing a million pixels would stall the painter."""
+    length = float(np.linalg.norm(end - start)) or 1.0
+    middle = (centre - start) @ (end - start) / length
+    first, last = np.clip([middle - reach, middle + reach], 0, length) / length
+    return start + first * (end - start), start + last * (end - start)
+
+
+def _draw_segment(
+    drawing: Drawing, segment: Segment, start: Floats, end: Floats, highlight: str | None
+) -> None:
+    theme, role = drawing.theme, segment.role
+    if segment.kind == "error":
+        if role == highlight:
+            drawing.line(start, end, theme.pen(role, 10, opacity=0.25))
+        drawing.line(start, end, theme.pen(role, 2.2, (3.0, 1.6)))
+    elif segment.kind == "gap":
+        drawing.line(start, end, theme.pen(role, 2, (0.1, 2.0)))
+    elif length := float(np.linalg.norm(end - start)):
+        width = 1.8 if role == "observation" else 2.8
+        head = (end - start) / length * min(theme.px(4.0 * width), 0.6 * length)
+        across = 0.38 * np.array([-head[1], head[0]])
+        drawing.line(start, end - 0.8 * head, theme.pen(role, width))
+        drawing.polygon([end, end - head + across, end - head - across], None, theme.colour(role))
+
+
+def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, labels: Labels | None) -> None:
+    """A small square in the plane of the two legs, seen through the same camera as they are."""
+    theme = drawing.theme
+    legs = np.array([angle.first - angle.corner, angle.second - angle.corner]) * camera.scale
+    lengths = np.linalg.norm(legs, axis=1)
+    side = min(theme.px(_MARK), 0.5 * lengths.min())
+    if side >= 2.5:
+        first, second = camera.turned(legs / lengths[:, None] * side)
+        corner = camera(angle.corner)
+        square = np.array([corner, corner + first, corner + first + second, corner + second])
+        drawing.polygon(square, None, theme.colour(angle.role, 0.22))
+        drawing.curve(*square[1:].T, theme.pen("ink", 1.2))
+        if labels:
+            labels.avoid(np.repeat(square[1:], 3, axis=0))

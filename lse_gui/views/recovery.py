@@ -1,0 +1,54 @@
+"""The offer to bring back work that a crash left behind."""
+
+from datetime import datetime
+
+from PySide6.QtWidgets import QFrame
+
+from lse_gui.views.autosave import Copy, orphans
+from lse_gui.views.keeper import Keeper
+from lse_gui.views.widgets import button, label, row
+
+
+class RecoveryBar(QFrame):
+    """Offers one copy at a time. One that is neither recovered nor discarded stays for the next launch."""
+
+    def __init__(self, keeper: Keeper) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self._keeper = keeper
+        self._copy: Copy | None = None
+        self._text = label(wrap=True)
+        self.recover = button("Recover", self._recover)
+        self.discard = button("Discard", self._discard)
+        layout = row(self._text, self.recover, self.discard, button("Later", self.withdraw), margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+        keeper.recovered.connect(self._taken)
+
+    def offer(self) -> None:
+        self._copy = next(orphans(), None)
+        self.setVisible(self._copy is not None)
+        if self._copy:
+            when = datetime.fromtimestamp(self._copy.path.stat().st_mtime)
+            self._text.setText(
+                f"A window closed unexpectedly. Its unsaved work from {when:%Y-%m-%d %H:%M} was kept."
+            )
+
+    def withdraw(self) -> None:
+        if self._copy:
+            self._copy.lock.unlock()
+        self._copy = None
+        self.hide()
+
+    def _recover(self) -> None:
+        if self._copy:
+            self._keeper.recover(self._copy)
+
+    def _discard(self) -> None:
+        if self._copy:
+            self._copy.remove()
+        self.offer()
+
+    def _taken(self) -> None:
+        self.offer()

@@ -1,0 +1,1 @@
+"""The scatter: its axes, layers and mouse tools."""

@@ -1,0 +1,117 @@
+"""The points at rest: as dots while they are few, and as counts on a fine grid when they are many."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lse_gui.arrays import Floats, Indices
+from lse_gui.estimation.pools import Part, Pool
+from lse_gui.views.scatter.viewport import Viewport
+
+MOST_DOTS = 5000
+CELL = 2
+
+
+class Dots(NamedTuple):
+    rows: Indices
+    # Every observation, shaped (dots, observations), and the shown target.
+    x: Floats
+    y: Floats
+    weights: Floats | None
+    pixels: Floats
+
+
+@dataclass(frozen=True)
+class Axes:
+    """A viewport, and which observation and target it shows."""
+
+    viewport: Viewport
+    x: int
+    y: int
+
+    def columns(self, part: Part) -> tuple[Floats, Floats]:
+        return part.column(self.x), part.column(len(part.x) + self.y)
+
+    def dots(self, parts: Iterable[Part], everywhere: bool = False) -> Dots:
+        """The parts' points inside the viewport or, if asked, all of them."""
+        found = []
+        for part in parts:
+            x, y = self.columns(part)
+            seen = np.arange(len(x)) if everywhere else np.flatnonzero(self.viewport.shows(x, y))
+            rows = part.rows()
+            weights = None if rows.weights is None else rows.weights[seen]
+            found.append(
+                (
+                    part.row_numbers(seen),
+                    rows.x[seen],
+                    y[seen],
+                    weights,
+                    self.viewport.pixels(x[seen], y[seen]),
+                )
+            )
+        return joined([Dots(*each) for each in found])
+
+    def counts(self, parts: Iterable[Part], progress: Callable[[float], None] = lambda done: None) -> Indices:
+        """How many points fall in each cell, shaped (rows, columns) like an image."""
+        view = self.viewport
+        rows, columns = int(view.height // CELL) + 1, int(view.width // CELL) + 1
+        # A border of cells catches what is out of view, which is quicker than picking it out.
+        total = np.zeros((rows + 2) * (columns + 2), np.intp)
+        for part in parts:
+            progress(0)
+            x, y = self.columns(part)
+            with np.errstate(over="ignore"):
+                across = (x - view.x_range[0]) * (1 / (CELL * view.per_pixel[0]))
+                down = (view.y_range[1] - y) * (1 / (CELL * view.per_pixel[1]))
+            for cells, most in ((across, columns), (down, rows)):
+                cells += 1
+                np.clip(cells, 0, most + 1, out=cells)
+            np.add.at(total, down.astype(np.intp) * (columns + 2) + across.astype(np.intp), 1)
+        return total.reshape(rows + 2, columns + 2)[1:-1, 1:-1]
+
+
+def joined(several: list[Dots]) -> Dots:
+    several = [dots for dots in several if len(dots.y)]
+    if not several:
+        return Dots(np.empty(0, np.intp), np.empty((0, 1)), np.empty(0), None, np.empty((0, 2)))
+    return Dots(
+        *(None if pieces[0] is None else np.concatenate(pieces) for pieces in zip(*several, strict=True))
+    )  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    pool: Pool
+    axes: Axes
+    # None where there are too many to draw one by one.
+    dots: Dots | None
+    counts: Indices | None = None
+
+    @classmethod
+    def of(
+        cls,
+        pool: Pool,
+        axes: Axes,
+        earlier: "Cloud | None" = None,
+        progress: Callable[[float], None] = lambda done: None,
+    ) -> "Cloud":
+        if pool.count <= MOST_DOTS:
+            return cls(pool, axes, axes.dots(pool.parts(), everywhere=True))
+        gone, new = changed_parts(pool, axes, earlier)
+        counts = axes.counts(new, progress)
+        if len(new) < sum(1 for _ in pool.parts()):
+            assert earlier and earlier.counts is not None
+            counts += earlier.counts - axes.counts(gone)
+        return cls(pool, axes, axes.dots(pool.parts()) if counts.sum() <= MOST_DOTS else None, counts)
+
+
+def changed_parts(pool: Pool, axes: Axes, earlier: Cloud | None) -> tuple[set[Part], set[Part]]:
+    """The parts to take off an earlier cloud's counts and those to add; all are new if that is quicker."""
+    now = set(pool.parts())
+    if earlier and earlier.axes == axes and earlier.counts is not None:
+        before = set(earlier.pool.parts())
+        if len(before ^ now) <= len(now):
+            return before - now, now - before
+    return set(), now

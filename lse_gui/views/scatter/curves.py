@@ -1,0 +1,148 @@
+"""Each fit as a curve with its name on it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lse_gui.arrays import Floats
+from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
+from lse_gui.estimation.groups import GroupMeans
+from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.views.scatter.stage import Stage
+
+_SAMPLES = 240
+_MOST_MARKERS = 70
+_NAMED_AT = np.array([0.97, 0.88, 0.78, 0.66, 0.03, 0.14, 0.5])
+
+
+def draw_fits(stage: Stage) -> None:
+    analysis = stage.analysis
+    if analysis.hides_answers:
+        return
+    for key, fit in analysis.fits.items():
+        text = (
+            f"{ESTIMATORS[key].name}  {analysis.say(analysis.symbol(key))}"
+            if key == "mean"
+            else ESTIMATORS[key].name
+        )
+        draw_fit(stage, fit, key, text)
+
+
+def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) -> None:
+    target, analysis = stage.axes.y, stage.analysis
+    if isinstance(fit, ConditionalFit) and fit.means.grouping != "continuous":
+        if not analysis.document.is_vector:
+            _draw_group_means(stage, fit, role, text, faint)
+        return
+    known = (
+        None if analysis.extent is None or not analysis.sampled or faint else analysis.extent[:, stage.axes.x]
+    )
+    straight = isinstance(fit, PolynomialFit) and fit.degree <= 1
+    draw_function(stage, lambda x: fit(stage.observations(x))[:, target], role, text, known, straight, faint)
+
+
+def draw_function(
+    stage: Stage,
+    function: Callable[[Floats], Floats],
+    role: str,
+    text: str,
+    known: Floats | None = None,
+    straight: bool = False,
+    faint: bool = False,
+) -> None:
+    """Outside the `known` range of X the curve extrapolates, and is drawn thin."""
+    view, theme = stage.viewport, stage.theme
+    x = np.linspace(*view.x_range, _SAMPLES)
+    across, down = view.across(x), view.down(function(x))
+    if not faint:
+        stage.heights[role] = down
+        if stage.share < 1 and role in stage.departure:
+            blend = stage.share * down + (1 - stage.share) * stage.departure[role]
+            down = np.where(np.isnan(blend), down, blend)
+    pen = theme.pen(role, 6, opacity=0.22) if faint else theme.curve_pen(role)
+    first, last = view.across(known) if known is not None and known[0] < known[1] else (across[0], across[-1])
+    first, last = max(first - theme.px(10), across[0]), min(last + theme.px(10), across[-1])
+    thin = theme.curve_pen(role, 1.4, 0.55)
+    for start, stop, style in (
+        (across[0], min(first, across[-1]), thin),
+        (first, last, pen),
+        (max(last, across[0]), across[-1], thin),
+    ):
+        if start < stop:
+            stage.drawing.curve(*_stretch(stage, across, down, start, stop, straight), style)
+
+    seen = np.column_stack([across, down])
+    seen = seen[view.holds(seen)]
+    if len(seen) and text:
+        stage.labels.avoid(seen[::2])
+        inside = seen[(seen[:, 0] >= first) & (seen[:, 0] <= last)]
+        along = inside if len(inside) > 20 else seen
+        anchors = along[(_NAMED_AT * (len(along) - 1)).astype(int)]
+        stage.name(text, text, anchors, role, 0.95 if faint else 1.08, not faint)
+
+
+def _stretch(
+    stage: Stage, across: Floats, down: Floats, start: float, stop: float, straight: bool
+) -> tuple[Floats, Floats]:
+    """The part of a curve between two pixel columns, with no more corners than it needs."""
+    x = np.concatenate([[start], across[(across > start) & (across < stop)], [stop]])
+    y = np.interp(x, across, down)
+    top, bottom = stage.viewport.top - 20, stage.viewport.top + stage.viewport.height + 20
+    # A stretch that stays out of view is not worth dashing.
+    above, below = np.pad(y < top, 1, "edge"), np.pad(y > bottom, 1, "edge")
+    y[(above[:-2] & above[1:-1] & above[2:]) | (below[:-2] & below[1:-1] & below[2:])] = np.nan
+    drawn = np.flatnonzero(~np.isnan(y))
+    if straight and len(drawn) and stage.share == 1:
+        return x[drawn[[0, -1]]], y[drawn[[0, -1]]]
+    bend = np.abs(np.diff(y[1:-1], 2))
+    if len(bend) and bend.max() < 0.1:
+        kept = np.r_[0 : len(x) - 1 : 4, len(x) - 1]
+        return x[kept], y[kept]
+    return x, y
+
+
+def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, faint: bool) -> None:
+    view, theme, drawing = stage.viewport, stage.theme, stage.drawing
+    if isinstance(fit.means, GroupMeans):
+        starts, stops = fit.means.spans()
+        means = fit.means.means[:, stage.axes.y]
+    else:
+        starts = stops = (stage.analysis.truth or stage.analysis).x_values()
+        means = fit(starts[:, None])[:, stage.axes.y]
+    left, right, down = view.across(starts), view.across(stops), view.down(means)
+    centres, opacity = np.column_stack([(left + right) / 2, down]), 0.3 if faint else 1.0
+    if fit.means.grouping == "bins":
+        joined = np.flatnonzero(stops[:-1] == starts[1:])
+        with drawing.crisp():
+            drawing.lines(
+                np.column_stack([right[joined], down[joined], right[joined], down[joined + 1]]),
+                theme.pen(role, 1, opacity=0.6),
+            )
+        drawing.lines(np.column_stack([left, down, right, down]), theme.pen(role, 3.4, opacity=opacity))
+        stage.labels.avoid(np.column_stack([np.linspace(left, right, 5).ravel(), np.tile(down, 5)])[:600])
+    else:
+        if not stage.analysis.has_text_x:
+            drawing.lines(
+                np.hstack([centres[:-1], centres[1:]]),
+                theme.pen(role, 1.6 if len(means) < 300 else 0, opacity=0.75 * opacity),
+            )
+            stage.labels.avoid(
+                np.linspace(centres[:-1], centres[1:], 7 if len(means) < 40 else 2).reshape(-1, 2)[:600]
+            )
+        seen = centres[view.holds(centres)]
+        size = theme.px(7 if len(seen) <= 25 else 4.5)
+        for centre in seen if len(seen) <= _MOST_MARKERS else ():
+            diamond = centre + size * np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
+            drawing.polygon(
+                diamond, theme.pen("paper", 1) if len(seen) <= 25 else None, theme.colour(role, opacity)
+            )
+    seen = centres[view.holds(centres)]
+    if len(seen) and text:
+        stage.name(
+            text,
+            text,
+            seen[(_NAMED_AT * (len(seen) - 1)).round().astype(int)],
+            role,
+            0.95 if faint else 1.08,
+            not faint,
+        )

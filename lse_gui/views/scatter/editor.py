@@ -1,0 +1,227 @@
+"""The scatter as an editor: mouse and key events become gestures."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QDragEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+
+from lse_gui.arrays import Floats
+from lse_gui.model import edits
+from lse_gui.model.example import EXAMPLE_TITLE
+from lse_gui.views.scatter.gestures import Gesture, MoveHandle, MoveRows, Pan
+from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
+from lse_gui.views.scatter.picking import rows_in_box
+from lse_gui.views.scatter.plot import ScatterPlot
+from lse_gui.views.scatter.stage import Stage
+from lse_gui.views.scatter.tools import TOOLS, Press, Toolbox, handle_at
+from lse_gui.views.session import Session
+
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_CHOOSERS = {Qt.Key.Key_Period: 1, Qt.Key.Key_Comma: -1}
+_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+_NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+class ScatterEditor(ScatterPlot):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("scatter")
+        self.setAcceptDrops(False)
+        self.toolbox = Toolbox()
+        self._gesture: Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._hover: Hover | None = None
+        # The handle that the keyboard has chosen, where no row is.
+        self._chosen_handle: int | None = None
+        session.changed.connect(self._drop_stale_state)
+
+    def use_tool(self, name: str) -> None:
+        self.toolbox.tool = name
+        self.viewport().setCursor(TOOLS[name].cursor)
+        self.redraw()
+
+    def draw_overlay(self, stage: Stage) -> None:
+        theme, tool = stage.theme, TOOLS[self.toolbox.tool]
+        if self._gesture:
+            self._gesture.draw(stage.drawing)
+        elif self._hover and self.pointer is not None and (hover := hover_at(stage, self.pointer)):
+            draw_hover(stage, hover)
+        if tool.round and self.pointer is not None:
+            stage.drawing.disc(self.pointer, self.toolbox.radius, theme.pen("neutral", 1.2))
+        if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):
+            handle = stage.handles[self._chosen_handle]
+            stage.drawing.disc(
+                stage.viewport.pixels(handle.x, handle.y), theme.px(12), theme.pen("accent", 2)
+            )
+        if (
+            stage.analysis.document.title == EXAMPLE_TITLE
+            and not self.session.history.undo_label
+            and not self._gesture
+        ):
+            corner = np.array([[stage.viewport.left, stage.viewport.top]])
+            hint = "Try it: drag any point up or down.\nThe right angles survive."
+            stage.labels.put("hint", hint, corner, "accent", 1.05, boxed=True)
+        sampled = stage.analysis.sampled
+        if sampled and not sampled.count and not sampled.left_out:
+            stage.drawing.text(
+                stage.viewport.area, "Draw with Point or Brush, or drop a file here", "neutral", 1.2
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = _place(event)
+        if self._gesture or not self.stage or not self.stage.viewport.holds(at):
+            return
+        self._button, self._hover, self._chosen_handle, self.pointer = event.button(), None, None, at
+        self.session.set_highlight(None)
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._gesture = Pan(self.session, self.stage, at)
+        else:
+            self._gesture = self._begin(at, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer, stage = _place(event), self.stage
+        if self._gesture:
+            self._gesture.move(self.pointer, event.modifiers())
+            if self.stage is stage:
+                self.redraw()
+        elif stage and TOOLS[self.toolbox.tool].round:
+            self.redraw()
+        elif stage and self.toolbox.tool == "move":
+            self._hover_over(stage, self.pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._button:
+            if self.pointer is None or (_place(event) != self.pointer).any():
+                self._gesture.move(_place(event), event.modifiers())
+            self._finish()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._gesture:
+            super().wheelEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = self._hover = None
+        self.session.set_highlight(None)
+        self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        # The release may never come, and what has been drawn so far must not be lost.
+        self._finish()
+        super().focusOutEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, stage = Qt.Key(event.key()), self.stage
+        if key == Qt.Key.Key_Escape and self._gesture:
+            self._gesture = None
+            self.session.cancel_gesture()
+        elif self._gesture or not stage or self.session.worker.busy:
+            event.ignore()
+        elif key == Qt.Key.Key_Escape and self.has_choice():
+            self._chosen_handle = None
+            self.session.select(edits.NO_ROWS)
+        elif key in _CHOOSERS:
+            self._choose_next(stage, _CHOOSERS[key])
+        elif key in _ARROWS:
+            far = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._nudge(stage, np.array(_ARROWS[key], float), 30 if far else 5)
+        elif key in _ZOOMS:
+            self.box.scaleBy((_ZOOMS[key],) * 2)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
+            self._gesture = self._begin(np.array(stage.viewport.area.center().toTuple()), False)
+            self._finish()
+            if self.session.analysis.sampled and (size := self.session.document.table.size):
+                self.session.select(np.array([size - 1]))
+        else:
+            event.ignore()
+
+    def has_choice(self) -> bool:
+        """Whether the arrow keys have something to move."""
+        return bool(len(self.session.selection)) or self._chosen_handle is not None
+
+    def select_all(self) -> None:
+        if self.stage:
+            self.session.select(rows_in_box(self.stage, np.full(2, -np.inf), np.full(2, np.inf))[0])
+
+    def _begin(self, at: Floats, adding: bool) -> Gesture | None:
+        assert self.stage
+        tool = TOOLS[self.toolbox.tool]
+        if self.session.worker.busy:
+            self.session.worker.finish()
+        if tool.adds_points and self.session.document.is_vector:
+            self.session.said.emit(
+                "A new point would lack the other observations. Add a row in the Data tab."
+            )
+            return None
+        return tool.begin(Press(self.session, self.stage, at, self.toolbox, adding))
+
+    def _finish(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            stage = self.stage
+            gesture.finish()
+            if self.stage is stage:
+                self.redraw()
+
+    def _drop_stale_state(self) -> None:
+        """Undo, or a file opening, may have taken the document from under a gesture."""
+        session = self.session
+        if self._gesture and not session.history.in_gesture and self._gesture.is_stale():
+            self._gesture = None
+
+    def _hover_over(self, stage: Stage, pointer: Floats) -> None:
+        before, self._hover = self._hover, hover_at(stage, pointer)
+        grabbable = handle_at(stage, pointer) or (self._hover and self._hover.role)
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabbable else Qt.CursorShape.ArrowCursor)
+        self.session.set_highlight(self._hover.role if self._hover else None)
+        if (before and before.text) != (self._hover and self._hover.text) and self.stage is stage:
+            self.redraw()
+
+    def _choose_next(self, stage: Stage, step: int) -> None:
+        """Steps through the handles and then the rows in view, from left to right."""
+        dots, handles = stage.dots, len(stage.handles)
+        rows = edits.NO_ROWS
+        if dots is not None and stage.analysis.sampled:
+            seen = stage.viewport.holds(dots.pixels)
+            rows = dots.rows[seen][np.lexsort(dots.pixels[seen].T[::-1])]
+        elif not handles:
+            self.session.said.emit("Zoom in, or use the Data tab, to choose one point among so many.")
+        if not handles + len(rows):
+            return
+        places = np.flatnonzero(np.isin(rows, self.session.selection[:1])) + handles
+        now = (
+            self._chosen_handle
+            if self._chosen_handle is not None
+            else next(iter(places), -1 if step > 0 else 0)
+        )
+        new = int(now + step) % (handles + len(rows))
+        self._chosen_handle = new if new < handles else None
+        self.session.select(edits.NO_ROWS if new < handles else rows[[new - handles]])
+
+    def _nudge(self, stage: Stage, direction: Floats, pixels: float) -> None:
+        session, origin = self.session, np.zeros(2)
+        snapping = stage.analysis.display.snap or stage.analysis.has_text_x
+        moved = direction * (np.array(stage.grid) / stage.viewport.per_pixel if snapping else pixels)
+        if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):
+            gesture: Gesture = MoveHandle(session, stage, origin, stage.handles[self._chosen_handle])
+            gesture.move(moved, _NO_KEYS)
+            gesture.finish()
+        elif len(rows := edits.placed_rows(session.document, session.selection)):
+            dragging = MoveRows(session, stage, origin, rows, int(rows[0]))
+            dragging.shift(moved, pull=1)
+            dragging.finish()
+        else:
+            Pan(session, stage, origin).move(-8 * pixels * direction, _NO_KEYS)
+
+
+def _place(event: QMouseEvent) -> Floats:
+    return np.array(event.position().toTuple(), float)

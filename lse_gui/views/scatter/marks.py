@@ -1,0 +1,102 @@
+"""Marks over the points: the selection, excluded rows, the point of means, and the prediction."""
+
+import numpy as np
+
+from lse_gui.model.document import Document
+from lse_gui.model.numbers import value_text
+from lse_gui.model.readout import NO_VALUE, prediction_text
+from lse_gui.views.scatter.cloud import MOST_DOTS
+from lse_gui.views.scatter.points import dot_radius, draw_counts
+from lse_gui.views.scatter.stage import Handle, Stage
+
+_MOST_RINGS = 400
+
+
+def draw_excluded(stage: Stage) -> None:
+    sampled = stage.analysis.sampled
+    if not sampled or not sampled.excluded.count:
+        return
+    if sampled.excluded.count > MOST_DOTS:
+        draw_counts(stage.drawing, stage.axes.counts(sampled.excluded.parts()), stage.viewport, "error")
+        return
+    dots, held = stage.axes.dots(sampled.excluded.parts()), stage.analysis.document.held
+    pixels = dots.pixels[~np.isin(dots.rows, held.grip.rows)] if held else dots.pixels
+    radius = dot_radius(stage.theme, sampled.count + len(pixels))
+    stage.drawing.discs(
+        pixels, radius, stage.theme.pen("neutral", 1.2 if len(pixels) < 200 else 0, opacity=0.8)
+    )
+
+
+def draw_selection(stage: Stage) -> None:
+    document, rows, sampled = stage.analysis.document, stage.selection, stage.analysis.sampled
+    if not len(rows) or not sampled:
+        return
+    table, held = document.table, document.held
+    columns = [table.index(name) for name in (document.variables.x_name, document.variables.y_name)]
+    some = slice(None, None, -(-len(rows) // _MOST_RINGS))
+    if held and len(held.grip.rows):
+        x, y = (held.values[i][some] for i in columns)
+    else:
+        x, y = (table.cells(i, rows[some]) for i in columns)
+    if (bins := stage.analysis.bins) and document.fits.round_x:
+        x = np.where(np.isnan(x), np.nan, bins.centre(bins.index(np.nan_to_num(x))))
+    seen, theme = stage.viewport.shows(x, y), stage.theme
+    pixels, radius = stage.viewport.pixels(x[seen], y[seen]), dot_radius(theme, sampled.count)
+    if len(rows) <= 30:
+        stage.drawing.discs(pixels, radius + theme.px(3), theme.pen("accent", 2))
+    else:
+        stage.drawing.discs(pixels, radius + 0.5, None, theme.colour("accent"))
+
+
+def draw_centre(stage: Stage) -> None:
+    analysis, theme = stage.analysis, stage.theme
+    if (
+        not (moments := analysis.moments)
+        or analysis.hides_answers
+        or not {"mean", "llse"} & set(analysis.shown)
+    ):
+        return
+    centre = stage.viewport.pixels(
+        float(moments.means[analysis.x_index]), float(moments.means[analysis.y_index])
+    )
+    arms = theme.px(8) * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]]) + np.tile(centre, 2)
+    stage.drawing.lines(arms, theme.pen("paper", 4.5))
+    stage.drawing.lines(arms, theme.pen("ink", 2))
+    stage.labels.avoid(np.repeat(arms.reshape(-1, 2), 2, axis=0))
+    stage.name("centre", analysis.say("(E[X], E[Y])"), centre, "neutral", 0.92)
+
+
+def draw_prediction(stage: Stage) -> None:
+    analysis, view, theme = stage.analysis, stage.viewport, stage.theme
+    if (point := analysis.prediction_point) is None:
+        return
+    x = float(point[stage.axes.x])
+    across, bottom = float(view.across(x)), view.top + view.height
+    stage.drawing.line((across, view.top), (across, bottom), theme.pen("neutral", 1.2, (4.0, 3.0)))
+    tab = np.array([[-7, 0], [7, 0], [7, -8], [0, -15], [-7, -8]]) * theme.px(1) + [across, bottom]
+    stage.drawing.polygon(tab, None, theme.colour("neutral"))
+    stage.labels.avoid_line(np.array([across, view.top]), np.array([across, bottom]))
+
+    def moved(document: Document, to: float, _: float) -> Document:
+        to = analysis.nearest_possible_x(to)
+        return document.with_display(
+            predict_at=(*point[: stage.axes.x].tolist(), to, *point[stage.axes.x + 1 :].tolist())
+        )
+
+    stage.handles.append(
+        Handle("", x, float(view.data(np.array([across, bottom - theme.px(7)]))[1]), moved, 14)
+    )
+    where = f"{analysis.say('X')} = {value_text(x, analysis.document.x_axis, 6, 0)}"
+    where += ", extrapolated" if analysis.extrapolates(point) else ""
+    stage.name(
+        "prediction",
+        where,
+        np.array([across, bottom - theme.px(10)]),
+        "warning" if analysis.extrapolates(point) else "neutral",
+    )
+    for key, fit in {} if analysis.hides_answers else analysis.fits.items():
+        if (text := prediction_text(analysis, key, point)) != NO_VALUE:
+            place = view.pixels(x, float(fit(point[None])[0, stage.axes.y]))
+            fill = "paper" if analysis.extrapolates(point) else key
+            stage.drawing.disc(place, theme.px(4.5), theme.pen(key, 2), theme.colour(fill))
+            stage.name(f"prediction {key}", text, place, key)

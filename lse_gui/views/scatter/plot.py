@@ -1,0 +1,249 @@
+"""The scatter's picture: pyqtgraph's axes and view box, with every layer in one drawing."""
+
+import html
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QFrame, QGraphicsItem
+
+from lse_gui.arrays import Floats
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.ranges import drawable
+from lse_gui.model.readout import scatter_description
+from lse_gui.model.table import Column
+from lse_gui.model.ticks import Ticks, ticks
+from lse_gui.views.drawing import Drawing
+from lse_gui.views.easing import Glide
+from lse_gui.views.labels import Labels
+from lse_gui.views.scatter.cloud import MOST_DOTS, Axes, Dots, joined
+from lse_gui.views.scatter.layers import OVER_POINTS, UNDER_POINTS
+from lse_gui.views.scatter.points import RestingPoints, draw_counts, draw_dots
+from lse_gui.views.scatter.stage import Stage
+from lse_gui.views.scatter.viewport import Viewport
+from lse_gui.views.session import Session
+
+
+class _DrawingItem(QGraphicsItem):
+    def __init__(self, drawing: Drawing) -> None:
+        super().__init__()
+        self.drawing, self._area = drawing, QRectF()
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def show_drawing(self, drawing: Drawing, area: QRectF) -> None:
+        if area != self._area:
+            self.prepareGeometryChange()
+        self.drawing, self._area = drawing, area
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+        self.drawing.paint(painter)
+
+
+class ScatterPlot(pg.PlotWidget):
+    """For a file, `as_shapes` draws everything at once and every dot as a shape."""
+
+    def __init__(self, session: Session, as_shapes: bool = False) -> None:
+        super().__init__(enableMenu=False)
+        self.session, self._as_shapes = session, as_shapes
+        self.stage: Stage | None = None
+        self.resting = RestingPoints(self)
+        self._item = _DrawingItem(Drawing(session.theme))
+        self._memory: dict[str, int] = {}
+        self._axes_for: object = None
+        self._ticks: list[Ticks] = []
+        self._busy = False
+        self._departure: dict[str, Floats] = {}
+        self._glide = Glide(self, self.redraw, 450)
+        self.setAccessibleName("Scatter")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(280, 200)
+        self.scene().addItem(self._item)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(4, 10, 14, 4)
+        self.box = self.plotItem.vb
+        self.box.disableAutoRange()
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
+            self.plotItem.getAxis(side).setCacheMode(
+                QGraphicsItem.CacheMode.NoCache
+                if as_shapes
+                else QGraphicsItem.CacheMode.DeviceCoordinateCache
+            )
+        self.box.sigRangeChanged.connect(self._range_moved)
+        for signal in (self.box.sigResized, self.resting.sharpened):
+            signal.connect(self.redraw)
+        for signal in (
+            session.changed,
+            session.theme_changed,
+            session.selection_changed,
+            session.highlight_changed,
+        ):
+            signal.connect(self.redraw)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.redraw()
+
+    def glide_from_here(self) -> None:
+        """The curves of the next picture will grow out of those now on screen."""
+        self._departure = self.stage.heights if self.stage else {}
+        self._glide.restart()
+
+    def redraw(self) -> None:
+        if self._busy or not self.isVisible():
+            return
+        self._busy = True
+        try:
+            self._draw(self.session.analysis)
+        finally:
+            self._busy = False
+
+    def draw_overlay(self, stage: Stage) -> None:
+        """Whatever the pointer adds, over the layers and under their labels."""
+
+    def _draw(self, analysis: Analysis) -> None:
+        chosen, before = analysis.variables, self.stage
+        axes = Axes(self._arrange_axes(analysis), chosen.shown_x, chosen.shown_y)
+        if before and (before.analysis.variables.x_name, before.analysis.variables.y_name) != (
+            chosen.x_name,
+            chosen.y_name,
+        ):
+            self.resting.forget()
+        area, drawing = axes.viewport.area, Drawing(self.session.theme)
+        labels = Labels(drawing, area.adjusted(2, 2, -2, -2), self._memory)
+        dots, draw_points = self._points(analysis, axes)
+        grid = self._ticks[0].grid, self._ticks[1].grid
+        stage = self.stage = Stage(analysis, drawing, labels, axes, grid, dots, self.session.selection)
+        stage.highlight, stage.pointer = self.session.highlight, self.pointer
+        stage.departure, stage.share = self._departure, self._glide.share
+        if dots is not None:
+            labels.avoid(dots.pixels[:: len(dots.y) // 150 + 1])
+        with drawing.clipped(area):
+            self._draw_grid(stage)
+            for layer in (*UNDER_POINTS, draw_points, *OVER_POINTS, self.draw_overlay):
+                layer(stage)
+            for put_label in stage.pending:
+                put_label()
+        self._item.show_drawing(drawing, area)
+        if not analysis.before_gesture:
+            self.setAccessibleDescription(scatter_description(analysis))
+
+    pointer: Floats | None = None
+
+    def _points(self, analysis: Analysis, axes: Axes) -> tuple[Dots | None, Callable[[Stage], None]]:
+        if not (sampled := analysis.sampled):
+            return analysis_atoms(analysis, axes), lambda stage: None
+        resting = self.resting.update(sampled.at_rest, axes, self._as_shapes)
+        in_hand = list(sampled.in_hand.parts()) if sampled.in_hand else []
+        moving = (
+            axes.dots(in_hand, everywhere=True) if sum(part.count for part in in_hand) <= MOST_DOTS else None
+        )
+        dots = None if resting is None or moving is None else joined([resting, moving])
+        count = sampled.count if dots is None else len(dots.y)
+
+        def draw(stage: Stage) -> None:
+            self.resting.draw(
+                stage.drawing, axes.viewport, count, None if self._as_shapes else self.devicePixelRatioF()
+            )
+            if moving is None:
+                draw_counts(stage.drawing, axes.counts(in_hand), axes.viewport, "accent")
+            elif len(moving.y):
+                heaviest = None if dots is None or dots.weights is None else float(dots.weights.max())
+                draw_dots(stage.drawing, moving, count, heaviest)
+
+        return dots, draw
+
+    def _arrange_axes(self, analysis: Analysis) -> Viewport:
+        document, theme = analysis.document, self.session.theme
+        x_range, y_range = (
+            drawable(*(span or (0, 1))) for span in (document.display.x_range, document.display.y_range)
+        )
+        titles = [analysis.axis_title(letter) for letter in "XY"]
+        key = (
+            x_range,
+            y_range,
+            titles,
+            document.x_axis.labels,
+            document.x_axis.kind,
+            document.y_axis.kind,
+            theme,
+            self.size(),
+        )
+        if key != self._axes_for:
+            self._axes_for = key
+            self.setBackground(theme.colour("paper"))
+            self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+            self._ticks = [
+                self._arrange_axis(
+                    "bottom", x_range, document.x_axis, titles[0], self.width() - theme.px(70)
+                ),
+                self._arrange_axis("left", y_range, document.y_axis, titles[1], self.height() - theme.px(55)),
+            ]
+            self.plotItem.layout.activate()
+        area = self.box.mapRectToScene(self.box.rect())
+        return Viewport(
+            area.left(), area.top(), max(area.width(), 8), max(area.height(), 8), x_range, y_range
+        )
+
+    def _arrange_axis(
+        self, side: str, span: tuple[float, float], column: Column, title: str, length: float
+    ) -> Ticks:
+        theme, axis = self.session.theme, self.plotItem.getAxis(side)
+        found = ticks(
+            *span,
+            column,
+            length / theme.px((95 if column.kind == "text" else 68) if side == "bottom" else 40),
+        )
+        metrics = theme.metrics(0.95)
+        title = theme.metrics(1.05).elidedText(title, Qt.TextElideMode.ElideRight, 0.7 * length)
+        title += f"   ({found.note})" if found.note else ""
+        if (html.escape(title), theme) != (axis.labelText, axis.property("theme")):
+            axis.setProperty("theme", theme)
+            axis.setPen(theme.colour("neutral"))
+            axis.setTextPen(theme.colour("neutral"))
+            axis.setStyle(
+                tickFont=theme.font(0.95), tickLength=4, hideOverlappingLabels=False, textFillLimits=[(0, 9)]
+            )
+            axis.label.setFont(theme.font(1.05))
+            axis.setLabel(html.escape(title), color=theme.colour("ink").name(), **{"white-space": "pre"})
+        axis.setTicks([found.marks])
+        if side == "left":
+            widest = max((metrics.horizontalAdvance(text) for _, text in found.marks), default=0)
+            axis.setWidth(np.ceil(widest / 16) * 16 + 1.3 * metrics.height() + 14)
+        else:
+            axis.setHeight(round(2.4 * metrics.height()) + 10)
+        return found
+
+    def _draw_grid(self, stage: Stage) -> None:
+        view, snapping = stage.viewport, stage.analysis.display.snap
+        x, y = (
+            np.arange(np.ceil(low / found.grid), high / found.grid) * found.grid
+            if snapping and (high - low) / found.grid < 200
+            else np.array([value for value, _ in found.marks])
+            for found, (low, high) in zip(self._ticks, (view.x_range, view.y_range), strict=True)
+        )
+        lines = [(at, view.top, at, view.top + view.height) for at in view.across(x).tolist()]
+        lines += [(view.left, at, view.left + view.width, at) for at in view.down(y).tolist()]
+        with stage.drawing.crisp():
+            stage.drawing.lines(np.array(lines).reshape(-1, 4), stage.theme.pen("grid", 0))
+
+    def _range_moved(self) -> None:
+        """The wheel, or a script, has changed the view box."""
+        x_range, y_range = (drawable(float(low), float(high)) for low, high in self.box.viewRange())
+        if not self._busy and self.stage:
+            self._axes_for = None
+            self.session.look(x_range=x_range, y_range=y_range)
+
+
+def analysis_atoms(analysis: Analysis, axes: Axes) -> Dots | None:
+    rows = analysis.atoms(MOST_DOTS)
+    if rows is None:
+        return joined([])
+    y = rows.y[:, axes.y]
+    return Dots(np.arange(len(y)), rows.x, y, rows.weights, axes.viewport.pixels(rows.x[:, axes.x], y))

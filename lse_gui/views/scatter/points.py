@@ -1,0 +1,121 @@
+"""Drawing rows: a cached picture of those at rest, under the few that move."""
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter
+
+from lse_gui.arrays import Floats, Indices
+from lse_gui.estimation.pools import Pool
+from lse_gui.views.drawing import Drawing
+from lse_gui.views.scatter.cloud import CELL, Axes, Cloud, Dots, changed_parts
+from lse_gui.views.scatter.viewport import Viewport
+from lse_gui.views.theme import Theme
+from lse_gui.views.worker import Worker
+
+# Counting more rows than this would drop a frame, so it is done in the background.
+_ROWS_A_FRAME = 400_000
+_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+_MOST_LONE = 1500
+
+
+def dot_radius(theme: Theme, count: int) -> float:
+    return theme.px(5.0 if count <= 20 else 4.2 if count <= 100 else 3.2 if count <= 600 else 2.2)
+
+
+def draw_dots(drawing: Drawing, dots: Dots, count: int, heaviest: float | None, role: str = "points") -> None:
+    """A weight shows as the area of its dot."""
+    radius: float | Floats = dot_radius(drawing.theme, count)
+    if dots.weights is not None and heaviest:
+        radius = np.clip(2.4 * radius * np.sqrt(dots.weights / heaviest), 1.5, 5 * radius)
+    drawing.discs(dots.pixels, radius, None, drawing.theme.colour(role, 0.8 if count <= 100 else 0.55))
+
+
+def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str = "points") -> None:
+    """Darker where there are more, by the logarithm. A point with few neighbours is drawn as a dot."""
+    most = max(int(counts.max()), 4)
+    levels = np.arange(min(most, 65_535) + 1)
+    opacity = np.where(levels > 0, 0.3 + 0.55 * np.log(np.maximum(levels, 1)) / np.log(levels[-1]), 0)
+    colour = drawing.theme.colour(role)
+    channels = np.outer(opacity, [colour.blue(), colour.green(), colour.red(), 255]).astype(np.uint32)
+    shades = (channels << np.array([0, 8, 16, 24], np.uint32)).sum(axis=1, dtype=np.uint32)
+    rows, columns = counts.shape
+    pixels = shades.take(counts, mode="clip")
+    image = QImage(pixels.data, columns, rows, _FORMAT).copy()
+    drawing.image(QRectF(viewport.left, viewport.top, CELL * columns, CELL * rows), image)
+
+    nearby = np.add.reduceat(np.add.reduceat(counts, np.arange(0, rows, 8)), np.arange(0, columns, 8), axis=1)
+    sparse = (nearby <= 3).repeat(8, axis=0).repeat(8, axis=1)[:rows, :columns]
+    down, across = np.divmod(np.flatnonzero(sparse & (counts > 0))[:_MOST_LONE], columns)
+    centres = (np.column_stack([across, down]) + 0.5) * CELL + [viewport.left, viewport.top]
+    drawing.discs(centres, drawing.theme.px(1.8), None, drawing.theme.colour(role, 0.6))
+
+
+class RestingPoints(QObject):
+    """Keeps the picture of the rows at rest. While a new one is being counted, the last is stretched."""
+
+    sharpened = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.cloud: Cloud | None = None
+        self.worker = Worker(self)
+        self._wanted: tuple[Pool, Axes] | None = None
+        self._picture: tuple[tuple[object, ...], QImage] | None = None
+
+    def update(self, pool: Pool, axes: Axes, at_once: bool) -> Dots | None:
+        """Returns the dots, if there are few enough and they are up to date."""
+        if (pool, axes) != self._wanted:
+            self._wanted, earlier = (pool, axes), self.cloud
+            gone, new = changed_parts(pool, axes, earlier)
+            if at_once or sum(part.count for part in gone | new) <= _ROWS_A_FRAME:
+                self.worker.cancel()
+                self.cloud = Cloud.of(pool, axes, earlier)
+            else:
+                self.worker.start(lambda progress: Cloud.of(pool, axes, earlier, progress), self._arrived)
+        return self.cloud.dots if self.cloud and not self.worker.busy else None
+
+    def forget(self) -> None:
+        self.worker.cancel()
+        self.cloud = self._wanted = self._picture = None
+
+    def draw(self, drawing: Drawing, viewport: Viewport, count: int, pixel_ratio: float | None) -> None:
+        """With no pixel ratio the dots are drawn as shapes, for a vector file."""
+        if not (cloud := self.cloud):
+            return
+        if pixel_ratio is None:
+            self._shapes(drawing, cloud, count)
+            return
+        theme, was = drawing.theme, cloud.axes.viewport
+        key = cloud, theme, pixel_ratio, dot_radius(theme, count)
+        if not self._picture or self._picture[0] != key:
+            self._picture = key, self._render(theme, cloud, count, pixel_ratio)
+        image = self._picture[1]
+        if was == viewport:
+            drawing.add(lambda painter: painter.drawImage(QPointF(was.left, was.top), image))
+        else:
+            corners = viewport.pixels(np.array(was.x_range), np.array(was.y_range[::-1]))
+            drawing.image(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
+
+    def _render(self, theme: Theme, cloud: Cloud, count: int, pixel_ratio: float) -> QImage:
+        view, shapes = cloud.axes.viewport, Drawing(theme)
+        self._shapes(shapes, cloud, count)
+        image = QImage(round(view.width * pixel_ratio), round(view.height * pixel_ratio), _FORMAT)
+        image.setDevicePixelRatio(pixel_ratio)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            painter.translate(-view.left, -view.top)
+            shapes.paint(painter)
+        return image
+
+    @staticmethod
+    def _shapes(drawing: Drawing, cloud: Cloud, count: int) -> None:
+        if cloud.dots is not None:
+            weights = cloud.dots.weights
+            heaviest = None if weights is None or not len(weights) else float(weights.max())
+            draw_dots(drawing, cloud.dots, min(count, len(cloud.dots.y) + 200), heaviest)
+        elif cloud.counts is not None:
+            draw_counts(drawing, cloud.counts, cloud.axes.viewport)
+
+    def _arrived(self, cloud: Cloud) -> None:
+        self.cloud = cloud
+        self.sharpened.emit()

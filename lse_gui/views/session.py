@@ -1,0 +1,129 @@
+"""The one path from a gesture to the screen: edit, new document, analysis, one signal."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from lse_gui.arrays import Indices
+from lse_gui.errors import InputError
+from lse_gui.model.analysis import Analysis, analyse
+from lse_gui.model.cost import is_slow
+from lse_gui.model.document import Document
+from lse_gui.model.edits import NO_ROWS
+from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.history import History
+from lse_gui.model.ranges import framed
+from lse_gui.model.settings import EstimatorKey
+from lse_gui.model.table import RowState
+from lse_gui.views.theme import Theme
+from lse_gui.views.worker import Worker
+
+
+class Session(QObject):
+    """`analysis` is what the views show. It trails `document` while a slow one is being worked out."""
+
+    changed = Signal()
+    theme_changed = Signal()
+    selection_changed = Signal()
+    highlight_changed = Signal()
+    # A short sentence on why something was not done.
+    said = Signal(str)
+
+    def __init__(self, document: Document, theme: Theme, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history, self.theme = History(document), theme
+        self.selection: Indices = NO_ROWS
+        # The estimator whose error the pointer is on, in either plot.
+        self.highlight: str | None = None
+        self.worker = Worker(self)
+        self.analysis = analyse(document)
+        self._show(self.analysis)
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    def commit(self, document: Document, label: str, run: object = None) -> None:
+        self.history.commit(document, label, run)
+        self._publish()
+
+    def edit(self, label: str, change: Callable[..., Document], *arguments: Any) -> bool:
+        """Commits `change(document, *arguments)`, or says why that cannot be done."""
+        if self.history.in_gesture:
+            return False
+        try:
+            document = change(self.document, *arguments)
+        except InputError as error:
+            self.said.emit(str(error))
+            return False
+        self.commit(document, label)
+        return True
+
+    def set_fits(self, label: str, **changes: Any) -> None:
+        self.edit(label, lambda document: document.with_fits(**changes))
+
+    def toggle_fit(self, key: EstimatorKey, *_: object) -> None:
+        self.set_fits(f"Switch {ESTIMATORS[key].name}", shown=self.document.fits.shown ^ {key})
+
+    def abandon(self) -> None:
+        """Gives up on a slow analysis, and on the change that asked for it."""
+        if self.worker.busy and self.history.undo_label:
+            self.undo()
+
+    def preview(self, document: Document) -> None:
+        self.history.preview(document)
+        self._publish()
+
+    def cancel_gesture(self) -> None:
+        self.history.cancel()
+        self._publish()
+
+    def look(self, **display: Any) -> None:
+        self.history.amend(self.document.with_display(**display))
+        self._publish()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._publish()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._publish()
+
+    def use_history(self, history: History) -> None:
+        self.history, self.selection = history, NO_ROWS
+        self._publish()
+
+    def select(self, rows: Indices) -> None:
+        self.selection = rows
+        self.selection_changed.emit()
+
+    def set_highlight(self, role: str | None) -> None:
+        if role != self.highlight:
+            self.highlight = role
+            self.highlight_changed.emit()
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.theme_changed.emit()
+
+    def _publish(self) -> None:
+        analysis = analyse(self.document, self.history.before_gesture)
+        if not self.history.in_gesture and is_slow(self.analysis, self.document):
+            self.worker.start(lambda progress: analysis.prepare(), self._show)
+        else:
+            self.worker.cancel()
+            self._show(analysis)
+
+    def _show(self, analysis: Analysis) -> None:
+        if not (analysis.display.x_range and analysis.display.y_range):
+            self.history.amend(framed(analysis))
+            analysis = analyse(self.document, self.history.before_gesture)
+        before, table = self.analysis.document.table, analysis.document.table
+        self.analysis = analysis
+        if len(self.selection) and table is not before:
+            rows = self.selection[self.selection < table.size] if table.origin is before.origin else NO_ROWS
+            self.selection = rows[table.states(rows) != RowState.ERASED]
+        self.changed.emit()

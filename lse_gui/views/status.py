@@ -1,0 +1,95 @@
+"""The status bar: which rows are used, a hint or a message, and the progress of a long job."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
+
+from lse_gui.model.analysis import Analysis
+from lse_gui.model.numbers import counted
+from lse_gui.model.remarks import rows_summary
+from lse_gui.views.dialogs import show_left_out
+from lse_gui.views.drawing import RIGHT
+from lse_gui.views.session import Session
+from lse_gui.views.widgets import SessionView, button, holding, label, row
+from lse_gui.views.worker import Worker
+
+_MESSAGE_MS, _PATIENCE_MS = 7000, 100
+
+
+class Status(SessionView):
+    def __init__(self, session: Session, workers: Mapping[str, Worker]) -> None:
+        super().__init__(session)
+        self._workers, self._hint = workers, ""
+        self.rows = QToolButton(autoRaise=True, toolTip="List the rows that are left out")
+        self.rows.clicked.connect(partial(self._list_rows))
+        self.message = label(quiet=True)
+        self.message.setAlignment(RIGHT)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._doing, self.bar = label(), QProgressBar(textVisible=False, maximumWidth=160, maximumHeight=14)
+        self.cancel = button("Cancel", self._cancel)
+        self.cancel.setFlat(True)
+        self.progress = holding(row(self._doing, self.bar, self.cancel))
+        self.progress.hide()
+        layout = row(self.rows, self.message, self.progress)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setContentsMargins(2, 0, 8, 0)
+
+        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._expiry.timeout.connect(self._show_hint)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self.progress.show)
+        session.said.connect(self.say)
+        session.selection_changed.connect(self.refresh_if_visible)
+        for worker in workers.values():
+            worker.busy_changed.connect(self._follow_workers)
+            worker.progressed.connect(self._show_progress)
+
+    def refresh(self, analysis: Analysis) -> None:
+        selected = len(self.session.selection)
+        text = rows_summary(analysis) + (f" · {counted(selected, 'row')} selected" if selected else "")
+        text = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, round(0.6 * self.window().width())
+        )
+        self.rows.setText(text.replace("&", "&&"))
+
+    def hint(self, text: str) -> None:
+        self._hint = text
+        if not self._expiry.isActive():
+            self._show_hint()
+
+    def say(self, text: str) -> None:
+        self.message.setForegroundRole(QPalette.ColorRole.Link)
+        self.message.setText(text)
+        self._expiry.start()
+
+    def _show_hint(self) -> None:
+        self.message.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.message.setText(self._hint)
+
+    def _list_rows(self, *_: object) -> None:
+        show_left_out(self, self.session)
+
+    def _follow_workers(self) -> None:
+        if doing := next((name for name, worker in self._workers.items() if worker.busy), None):
+            self._doing.setText(doing)
+            self.bar.setRange(0, 0)
+            if not self._patience.isActive():
+                self._patience.start()
+        else:
+            self._patience.stop()
+            self.progress.hide()
+
+    def _show_progress(self, done: float) -> None:
+        self.bar.setRange(0, 1000 if done else 0)
+        self.bar.setValue(round(1000 * done))
+
+    def _cancel(self) -> None:
+        for worker in self._workers.values():
+            if worker is self.session.worker:
+                self.session.abandon()
+            else:
+                worker.cancel()

@@ -1,0 +1,141 @@
+"""The document's table as a Qt item model. The line after the last row takes a new one."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from lse_gui.arrays import Indices
+from lse_gui.files.tables import read_cell
+from lse_gui.model import edits
+from lse_gui.model.document import Document
+from lse_gui.model.numbers import cell_text
+from lse_gui.model.table import BLOCK_ROWS, RowState
+from lse_gui.views.drawing import LEFT, RIGHT
+from lse_gui.views.session import Session
+
+Index = QModelIndex | QPersistentModelIndex
+_ROLE = Qt.ItemDataRole
+_TEXT_ROLES = {int(role) for role in (_ROLE.DisplayRole, _ROLE.EditRole, _ROLE.AccessibleTextRole)}
+_FOREGROUND, _BACKGROUND, _ALIGNMENT = map(
+    int, (_ROLE.ForegroundRole, _ROLE.BackgroundRole, _ROLE.TextAlignmentRole)
+)
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_ROOT = QModelIndex()
+
+
+class Cells(QAbstractTableModel):
+    """A line is a place on screen; a row is a number in the table, where erased rows leave gaps."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._document = Document()
+        self._rows: Indices | None = None
+        self._count = 0
+        # Rows to tint, when the selection is too large for the view to hold.
+        self.tinted = edits.NO_ROWS
+
+    def show(self, document: Document) -> None:
+        before, table = self._document, document.table
+        rows, count = self._rows, self._count
+        if [id(block.states) for block in before.table.blocks] != [
+            id(block.states) for block in table.blocks
+        ]:
+            whole = all(block.states.max() < RowState.ERASED for block in table.blocks)
+            rows = None if whole else np.flatnonzero(table.states() != RowState.ERASED)
+            count = table.size if rows is None else len(rows)
+        same_source = table.origin is before.table.origin and len(table.columns) == len(before.table.columns)
+        if same_source and count > self._count:
+            self.beginInsertRows(_ROOT, self._count + 1, count)
+            self._document, self._rows, self._count = document, rows, count
+            self.endInsertRows()
+        elif not same_source or count < self._count:
+            self.beginResetModel()
+            self._document, self._rows, self._count = document, rows, count
+            self.endResetModel()
+        self._document, self._rows = document, rows
+        if document.held and len(document.held.grip.rows):
+            lines = self.lines_of(document.held.grip.rows[[0, -1]])
+            for column in document.held.values:
+                self.dataChanged.emit(self.index(lines[0], column), self.index(lines[1], column))
+        elif table is not before.table or before.held or document.variables != before.variables:
+            self.dataChanged.emit(self.index(0, 0), self.index(self._count, len(table.columns) - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns) - 1)
+
+    def rows_at(self, lines: Indices) -> Indices:
+        lines = lines[lines < self._count]
+        return lines if self._rows is None else self._rows[lines]
+
+    def lines_of(self, rows: Indices) -> Indices:
+        return rows if self._rows is None else np.searchsorted(self._rows, rows)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self._count + 1
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._document.table.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if role != _ROLE.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return "+" if section >= self._count else str(self._row(section) + 1)
+        column, chosen = self._document.table.columns[section], self._document.variables
+        parts = [letter for letter, names in (("X", chosen.x), ("Y", chosen.y)) if column.name in names]
+        part = (
+            self._session.analysis.say(f"{', '.join(parts)} = ")
+            if parts and column.name.upper() not in parts
+            else ""
+        )
+        return part + column.name + (f" ({column.unit})" if column.unit else "")
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role in _TEXT_ROLES:
+            return self._text(self._row(index.row()), index.column())
+        if role == _ALIGNMENT:
+            return LEFT if self._document.table.columns[index.column()].kind == "text" else RIGHT
+        if role == _FOREGROUND and (row := self._row(index.row())) < (table := self._document.table).size:
+            if row in table.columns[index.column()].unread:
+                return self._session.theme.colour("warning")
+            if table.blocks[row // BLOCK_ROWS].states[row % BLOCK_ROWS] == RowState.EXCLUDED:
+                return self._session.theme.blend("ink", 0.45)
+        if role == _BACKGROUND and _place(self.tinted, self._row(index.row())) is not None:
+            return self._session.theme.colour("accent", 0.25)
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
+        row, column, text = self._row(index.row()), index.column(), str(value).strip()
+        if text == self._text(row, column):
+            return False
+
+        def change(document: Document) -> Document:
+            kind = document.table.columns[column]
+            if kind.kind == "text":
+                return edits.set_label(document, row, column, text)
+            return edits.set_cell(document, row, column, read_cell(text, kind))
+
+        return self._session.edit("Edit a cell", change)
+
+    def _row(self, line: int) -> int:
+        if line >= self._count:
+            return self._document.table.size
+        return line if self._rows is None else int(self._rows[line])
+
+    def _text(self, row: int, index: int) -> str:
+        table, held = self._document.table, self._document.held
+        if row >= table.size:
+            return ""
+        column = table.columns[index]
+        if held and index in held.values and (place := _place(held.grip.rows, row)) is not None:
+            return cell_text(float(held.values[index][place]), column)
+        value = float(table.blocks[row // BLOCK_ROWS].cells[index][row % BLOCK_ROWS])
+        return cell_text(value, column) or column.unread.get(row, "")
+
+
+def _place(rows: Indices, row: int) -> int | None:
+    place = int(rows.searchsorted(row)) if len(rows) else 0
+    return place if place < len(rows) and rows[place] == row else None

@@ -1,0 +1,127 @@
+"""Colours, line styles and type sizes. An estimator has one colour and one line style everywhere."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+# Role: (on light, on dark). The estimators' hues follow Okabe and Ito's colour-blind safe set.
+_COLOURS = {
+    "paper": ("#ffffff", "#14181f"),
+    "chrome": ("#f3f5f8", "#1e242e"),
+    "rule": ("#d3d9e1", "#3a4352"),
+    "grid": ("#eceff3", "#232a35"),
+    "ink": ("#16202e", "#eef2f7"),
+    "target": ("#16202e", "#eef2f7"),
+    "neutral": ("#5b6675", "#a5b0c0"),
+    "observation": ("#5b6675", "#a5b0c0"),
+    "points": ("#3d4a5c", "#c3ccd9"),
+    "error": ("#c4cbd5", "#4b5566"),
+    "accent": ("#2563c9", "#6ea8ff"),
+    "warning": ("#b3261e", "#ff8a80"),
+    "mean": ("#5b6675", "#a5b0c0"),
+    "llse": ("#0072b2", "#56b4e9"),
+    "qlse": ("#00875f", "#2fd0a0"),
+    "mmse": ("#d97400", "#ffab2e"),
+    "polynomial": ("#8a4fbf", "#c79bf2"),
+    "guess": ("#d6246e", "#ff7ab0"),
+    "absolute": ("#7a4a21", "#d9b38c"),
+    "median": ("#7a4a21", "#d9b38c"),
+}
+# Lengths of dashes and gaps, in line widths.
+_DASHES = {
+    "mean": (0.1, 2.2),
+    "qlse": (4.0, 2.0),
+    "polynomial": (5.0, 2.0, 0.1, 2.0),
+    "absolute": (8.0, 2.0),
+    "median": (1.5, 2.5),
+}
+_TEXT_PIXELS = 13
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool = False
+    scale: float = 1.0
+    presenting: bool = False
+
+    def px(self, length: float) -> float:
+        return length * self.scale
+
+    def colour(self, role: str, opacity: float = 1.0) -> QColor:
+        if self.presenting and role in ("neutral", "observation", "mean", "points"):
+            return self.blend("ink", 0.82, opacity)
+        colour = QColor(_COLOURS[role][self.dark])
+        colour.setAlphaF(opacity)
+        return colour
+
+    def blend(self, role: str, share: float, opacity: float = 1.0) -> QColor:
+        """The colour thinned with the paper's."""
+        ink, paper = (QColor(_COLOURS[name][self.dark]) for name in (role, "paper"))
+        mixed = [share * a + (1 - share) * b for a, b in zip(_channels(ink), _channels(paper), strict=True)]
+        return QColor.fromRgbF(mixed[0], mixed[1], mixed[2], opacity)
+
+    def pen(self, role: str, width: float, dashes: tuple[float, ...] = (), opacity: float = 1.0) -> QPen:
+        return _pen(self, role, width, dashes, opacity)
+
+    def curve_pen(self, role: str, width: float = 2.6, opacity: float = 1.0) -> QPen:
+        return self.pen(role, width, _DASHES.get(role, ()), opacity)
+
+    def font(self, size: float = 1.0, bold: bool = False) -> QFont:
+        return _font(max(6, round(self.px(_TEXT_PIXELS * size))), bold)[0]
+
+    def metrics(self, size: float = 1.0, bold: bool = False) -> QFontMetricsF:
+        return _font(max(6, round(self.px(_TEXT_PIXELS * size))), bold)[1]
+
+    def icon(self, name: str) -> QIcon:
+        drawing = (files("lse_gui.assets") / "icons" / f"{name}.svg").read_text("utf-8")
+        renderer = QSvgRenderer(
+            QByteArray(drawing.replace("currentColor", self.colour("ink").name()).encode())
+        )
+        pixmap = QPixmap(96, 96)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter, QRectF(pixmap.rect()))
+        return QIcon(pixmap)
+
+    def palette(self) -> QPalette:
+        palette, role = QPalette(self.colour("chrome"), self.colour("chrome")), QPalette.ColorRole
+        for parts, colour in (
+            ((role.Base, role.ToolTipBase, role.HighlightedText), self.colour("paper")),
+            ((role.AlternateBase,), self.colour("chrome")),
+            ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), self.colour("ink")),
+            ((role.Highlight, role.Link, role.Accent), self.colour("accent")),
+            ((role.PlaceholderText,), self.blend("ink", 0.55)),
+        ):
+            for part in parts:
+                palette.setColor(part, colour)
+        for part in (role.Text, role.WindowText, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, part, self.blend("ink", 0.42))
+        return palette
+
+
+def _channels(colour: QColor) -> tuple[float, float, float]:
+    return colour.redF(), colour.greenF(), colour.blueF()
+
+
+@cache
+def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...], opacity: float) -> QPen:
+    pen = QPen(theme.colour(role, opacity), theme.px(width))
+    pen.setCapStyle(
+        Qt.PenCapStyle.RoundCap if (dashes and dashes[0] < 1) or len(dashes) > 2 else Qt.PenCapStyle.FlatCap
+    )
+    if dashes:
+        pen.setDashPattern(dashes)
+    return pen
+
+
+@cache
+def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(QApplication.font())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font, QFontMetricsF(font)

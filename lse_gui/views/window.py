@@ -1,0 +1,173 @@
+"""The main window. It only assembles the parts."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent, QStatusTipEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from lse_gui.model.document import Document
+from lse_gui.views import menus
+from lse_gui.views.actions import Actions
+from lse_gui.views.appearance import Appearance
+from lse_gui.views.dialogs import preferences
+from lse_gui.views.exporter import Exporter
+from lse_gui.views.keeper import Keeper
+from lse_gui.views.panel.panel import ProjectionPanel
+from lse_gui.views.recovery import RecoveryBar
+from lse_gui.views.scatter.area import BrushOptions, PlotArea
+from lse_gui.views.scatter.editor import ScatterEditor
+from lse_gui.views.scatter.tools import TOOLS
+from lse_gui.views.session import Session
+from lse_gui.views.status import Status
+from lse_gui.views.tabs.deck import Deck
+from lse_gui.views.theme import Theme
+from lse_gui.views.toolbar import Toolbar
+from lse_gui.views.widgets import column, holding
+from lse_gui.views.worker import Worker
+
+
+class MainWindow(QMainWindow):
+    """With `remember`, its size and appearance carry over from the last run and on to the next."""
+
+    closed = Signal()
+
+    def __init__(self, document: Document, remember: bool = False) -> None:
+        super().__init__()
+        self._remember, self._may_close, self._was_maximised = remember, False, False
+        session = self.session = Session(document, Theme(), self)
+        self.appearance = Appearance(self, session, remember)
+        self.keeper = Keeper(self, session)
+        self.plot_area, self.panel, self.deck = PlotArea(session), ProjectionPanel(session), Deck(session)
+        assert isinstance(self.plot_area.scatter, ScatterEditor)
+        self.scatter = self.plot_area.scatter
+        self.brush_options = BrushOptions(self.scatter)
+        self.exporter = Exporter(session, self.keeper, self.plot_area, self.panel.canvas)
+        self.recovery = RecoveryBar(self.keeper)
+        self.status = Status(
+            session, {"Reading": self.keeper.reader, "Writing": self.keeper.writer, "Fitting": session.worker}
+        )
+        self._lay_out()
+
+        self.commands = Actions(self, session)
+        for title, fill in (
+            ("&File", menus.add_file_menu),
+            ("&Edit", menus.add_edit_menu),
+            ("&View", menus.add_view_menu),
+        ):
+            fill(self, self.menuBar().addMenu(title))
+        self.toolbar = Toolbar(session, self.commands)
+        self.addToolBar(self.toolbar)
+
+        self.setWindowIcon(session.theme.icon("app"))
+        self.setAcceptDrops(True)
+        for signal in (session.changed, self.keeper.changed):
+            signal.connect(self._show_title)
+        self.keeper.changed.connect(self.commands.update)
+        self.keeper.replaced.connect(self._choose_first_tool)
+        self._show_title()
+        self._choose_first_tool()
+        self.scatter.setFocus()
+
+    def use_tool(self, name: str) -> None:
+        self.scatter.use_tool(name)
+        self.brush_options.follow_tool()
+        self.status.hint(TOOLS[name].hint)
+        self.commands.update()
+
+    def present(self, on: bool, full_screen: bool = True) -> None:
+        for chrome in (self.menuBar(), self.toolbar, self.status):
+            chrome.setVisible(not on)
+        if full_screen and on:
+            self._was_maximised = self.isMaximized()
+            self.showFullScreen()
+        elif full_screen:
+            self.showMaximized() if self._was_maximised else self.showNormal()
+        self.appearance.set_presenting(on)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QStatusTipEvent):
+            self.status.hint(event.tip() or TOOLS[self.scatter.toolbox.tool].hint)
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.session.theme.presenting:
+            self.present(False)
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.appearance.follow_size()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := next((url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()), None):
+            self.keeper.open(Path(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.keeper.writer.finish()
+        if self.keeper.unsaved and not self._may_close:
+            event.ignore()
+            self.keeper.when_safe(self.close_now)
+            return
+        if self._remember and not self.session.theme.presenting:
+            for key, state in (
+                ("window", self.saveGeometry()),
+                ("plots", self._plots.saveState()),
+                ("rows", self._rows.saveState()),
+            ):
+                preferences().setValue(key, state)
+        self.recovery.withdraw()
+        self.keeper.autosave.close()
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self.closed.emit()
+
+    def close_now(self) -> None:
+        """Closes without asking about unsaved work."""
+        self._may_close = True
+        self.close()
+
+    def _lay_out(self) -> None:
+        self._plots = QSplitter(childrenCollapsible=False, handleWidth=2)
+        self._rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
+        for splitter, parts in (
+            (self._plots, ((self.plot_area, 58, 730), (self.panel, 42, 550))),
+            (self._rows, ((self._plots, 1, 500), (self.deck, 0, 206))),
+        ):
+            for place, (widget, stretch, _) in enumerate(parts):
+                splitter.addWidget(widget)
+                splitter.setStretchFactor(place, stretch)
+            splitter.setSizes([size for _, _, size in parts])
+        body = column(self.recovery, self._rows, self.status, spacing=0)
+        body.setStretch(1, 1)
+        self.setCentralWidget(holding(body))
+        self.resize(
+            (self.screen().availableSize() - QSize(8, 36)).boundedTo(QSize(1280, 800))
+            if self._remember
+            else QSize(1280, 800)
+        )
+        for key, restore in (
+            ("window", self.restoreGeometry),
+            ("plots", self._plots.restoreState),
+            ("rows", self._rows.restoreState),
+        ):
+            if self._remember and isinstance(state := preferences().value(key), QByteArray):
+                restore(state)
+
+    def _show_title(self) -> None:
+        keeper = self.keeper
+        name = (
+            keeper.path.name
+            if keeper.path and self.session.history is keeper.history
+            else self.session.document.title
+        )
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – lse-gui")
+        self.setWindowModified(keeper.unsaved)
+
+    def _choose_first_tool(self) -> None:
+        document = self.session.document
+        self.use_tool("move" if document.table.size or document.model is not None else "point")
