@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import BinaryIO
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from lse_gui.errors import InputError
 from lse_gui.files.tables.batch import Grid
 from lse_gui.files.tables.cell import quoted
 from lse_gui.files.tables.column import ColumnReader
-from lse_gui.files.tables.formats import QUESTIONS, Kind
+from lse_gui.files.tables.formats import DATE_ORDER, QUESTIONS, Doubt, Kind, Question
 from lse_gui.files.tables.header import unique_names
 from lse_gui.files.tables.layout import find_layout
 from lse_gui.files.tables.limits import check_size
@@ -21,6 +22,12 @@ from lse_gui.model.table import Origin, Table
 # A zip archive (xlsx, xlsb, ods) and a compound document (xls).
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _READING_SHARE = 0.95
+
+
+class _Resolution(NamedTuple):
+    answer: str
+    ambiguity: str = ""
+    note: str = ""
 
 
 def open_grid(stream: BinaryIO, options: ImportOptions, progress: Callable[[float], None]) -> Grid:
@@ -46,59 +53,66 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
         data = screen.data_in(batch, last=share == 1)
         lines.append(data.lines)
         rows += len(data.lines)
+        expected = rows if first_rows_only else int(rows / share)
         # Later rows may be longer than the first, so a forecast refuses only what is far past a limit.
-        check_size(max(rows, int(rows / share / 2) if rows > 1_000_000 else 0), layout.width)
+        check_size(max(rows, expected // 3), layout.width)
         for reader, cells in zip(readers, data.columns, strict=True):
-            reader.add(cells, data.lines)
+            reader.add(cells, data.lines, expected)
             progress(_READING_SHARE * share)
         if first_rows_only and rows:
             break
+
     kept = [column for column, reader in enumerate(readers) if layout.names[column] or not reader.is_empty]
     if not rows or not kept:
         raise InputError("No table found: there are no rows of data.")
     readers = [readers[column] for column in kept]
     names = unique_names([layout.names[column] for column in kept])
+    options = replace(
+        grid.options,
+        header_row=layout.header_line,
+        decimal=grid.options.decimal or _agreed(readers, "number"),
+        date_order=grid.options.date_order or _agreed(readers, "date"),
+    )
     notes = [*grid.notes, *layout.notes, *screen.notes]
+    if layout.width == 1 and options.decimal == "," and not grid.options.decimal:
+        notes.append("The commas were read as decimal marks; --separator comma makes two columns.")
+
     columns, values, ambiguities = [], [], {}
-    agreed = {kind: _agreed(readers, kind) for kind in QUESTIONS}
     for position, (reader, name) in enumerate(zip(readers, names, strict=True)):
-        if doubt := reader.doubt:
-            question = QUESTIONS[reader.kind]
-            answer = reader.answer or agreed[reader.kind] or _customary(reader, grid.options.separator)
-            if answer is None:
-                ambiguities[position] = question.describe(doubt, name)
-                answer = question.answers[grid.options.separator == ";" and reader.kind == "number"]
-            elif not reader.answer and (
-                "." not in doubt.text or answer != "." or grid.options.separator != ","
-            ):
-                reading = question.reading(doubt, answer)
-                notes.append(f"In column {quoted(name)}, {quoted(doubt.text)} was read as {reading}.")
-            reader.convert(answer, lambda: progress(_READING_SHARE))
+        tick = partial(progress, _READING_SHARE + (1 - _READING_SHARE) * position / len(readers))
+        if reader.doubt and not reader.answer:
+            answer, ambiguity, note = _resolve(QUESTIONS[reader.kind], reader.doubt, name, options)
+            reader.convert(answer, tick)
+            ambiguities |= {position: ambiguity} if ambiguity else {}
+            notes += [note] if note else []
         column, floats, remarks = reader.finish(name, layout.units[kept[position]])
         columns.append(column)
         values.append(floats)
         notes += remarks
-        progress(_READING_SHARE + (1 - _READING_SHARE) * (position + 1) / len(readers))
+        tick()
+    progress(1.0)
     origin = Origin(np.concatenate(lines), tuple(screen.skipped), tuple(notes))
-    settled = replace(
-        grid.options,
-        header_row=layout.header_line,
-        decimal=grid.options.decimal or agreed["number"],
-        date_order=grid.options.date_order or agreed["date"],
-    )
-    return Reading(Table.of(columns, values, origin), settled, grid.sheets, ambiguities, complete=share == 1)
+    return Reading(Table.of(columns, values, origin), options, grid.sheets, ambiguities, complete=share == 1)
 
 
-def _agreed(readers: Sequence[ColumnReader], kind: Kind | None) -> str | None:
+def _agreed(readers: Sequence[ColumnReader], kind: Kind) -> str | None:
     """The convention of every column of this kind that shows one."""
     answers = {reader.answer for reader in readers if reader.kind == kind and reader.answer}
     return answers.pop() if len(answers) == 1 else None
 
 
-def _customary(reader: ColumnReader, separator: str | None) -> str | None:
-    """What a doubtful cell with dots means by custom: 1.234 is a decimal, and 03.04.2025 is in April."""
-    text = reader.doubt.text if reader.doubt else ""
-    if reader.kind == "date":
-        return "dmy" if "." in text[:3] else None
-    # Semicolons are the custom where a dot marks thousands.
-    return "." if "." in text and separator != ";" else None
+def _resolve(question: Question, doubt: Doubt, name: str, options: ImportOptions) -> _Resolution:
+    """How to read a column that its own cells leave in doubt: as the other columns are, or else by custom."""
+    dotted = "." in doubt.text.partition(":")[0]
+    if question is DATE_ORDER:
+        answer, likelier = options.date_order or ("dmy" if dotted else None), "dmy"
+    else:
+        # Semicolons are the custom where the comma is the decimal mark, so there 1.234 may be a thousand.
+        likelier = "," if options.separator == ";" else "."
+        answer = options.decimal or ("." if dotted and likelier == "." else None)
+    if answer is None:
+        return _Resolution(likelier, ambiguity=question.describe(doubt, name))
+    if dotted and answer == "." and (options.separator == "," or options.decimal):
+        return _Resolution(answer)
+    reading = question.reading(doubt, answer)
+    return _Resolution(answer, note=f"In column {quoted(name)}, {quoted(doubt.text)} was read as {reading}.")

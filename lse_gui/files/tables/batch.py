@@ -32,6 +32,9 @@ class Cells:
     def matching(self, pattern: str) -> Mask:
         return pc.match_substring_regex(self.text, pattern).to_numpy(zero_copy_only=False)
 
+    def equal_to(self, text: str) -> Mask:
+        return pc.equal(self.text, text).to_numpy(zero_copy_only=False)
+
     def at(self, rows: Indices) -> list[str]:
         return [cell.strip() for cell in self.text.take(rows).to_pylist()]
 

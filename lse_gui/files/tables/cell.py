@@ -44,6 +44,8 @@ def content(text: str) -> Content:
     """What stripped text is, before its column's format is known."""
     if not text:
         return Content.BLANK
+    if len(text) < 30 and text.isascii() and text.removeprefix("-").replace(".", "", 1).isdigit():
+        return Content.VALUE  # by far the commonest case
     if text.lower() in MISSING_MARKS:
         return Content.MISSING
     return Content.VALUE if is_number(text) or is_date(text) or is_time(text) else Content.TEXT

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lse_gui.arrays import Floats
 from lse_gui.files.tables.batch import Cells
 from lse_gui.files.tables.cell import quoted
-from lse_gui.files.tables.converting import completed, iso_dates, plain_numbers
+from lse_gui.files.tables.converting import completed, plain_dates, plain_numbers
 from lse_gui.files.tables.dates import parse_date, parse_time
 from lse_gui.files.tables.formats import QUESTIONS, Doubt, Kind, kind_and_unit
 from lse_gui.files.tables.numbers import parse_number
@@ -36,11 +36,13 @@ class ColumnReader:
         self._labels: dict[str, int] = {}
         self._unread: dict[int, str] = {}
         self._waiting: list[Cells] = []
-        self._done: list[Floats] = []
+        self._values = np.empty(0)
+        self._expected_rows = 0
         self._rows = 0
         self._oddities: dict[str, str] = {}
 
-    def add(self, cells: Cells, lines: NDArray[np.int32]) -> None:
+    def add(self, cells: Cells, lines: NDArray[np.int32], expected_rows: int) -> None:
+        self._expected_rows = expected_rows
         if self.kind is None:
             self.kind, self._unit = kind_and_unit(cells)
             self.answer = self._given.get(self.kind or "")
@@ -58,8 +60,7 @@ class ColumnReader:
             tick()
             values, unread = self._floats(self._waiting.pop(0), answer)
             self._unread |= {self._rows + row: text for row, text in unread.items()}
-            self._done.append(values)
-            self._rows += len(values)
+            self._append(values)
 
     @property
     def is_empty(self) -> bool:
@@ -67,19 +68,33 @@ class ColumnReader:
 
     def finish(self, name: str, unit: str) -> tuple[Column, Floats, list[str]]:
         """The column, its floats, and notes on what may surprise in them."""
-        values = np.concatenate(self._done)
-        self._done.clear()
+        values = self._values[: self._rows]
         notes = [
             f"Column {quoted(name)} {remark.format(quoted(text))}" for remark, text in self._oddities.items()
         ]
         if self.kind == "number" and (lowest := np.fmin.reduce(values)) in _SENTINELS:
             notes.append(f"Column {quoted(name)} holds {lowest:g}, read as a number; it may mean 'missing'.")
+        if self.kind == "number" and re.fullmatch(r"(?i)dat(?:e|um)", name) and 20_000 < lowest < 60_000:
+            notes.append(
+                f"Column {quoted(name)} may hold a spreadsheet's day numbers; they were kept as numbers."
+            )
         column = Column(name, self.kind or "number", self._unit or unit, tuple(self._labels), self._unread)
         return column, values, notes
 
+    def _append(self, values: Floats) -> None:
+        end = self._rows + len(values)
+        if end > len(self._values):
+            # Room that is never written costs nothing, whereas joining batches at the end doubles the memory.
+            larger = np.empty(max(end, self._expected_rows) * 5 // 4)
+            larger[: self._rows] = self._values[: self._rows]
+            self._values = larger
+        self._values[self._rows : end] = values
+        self._rows = end
+
     def _floats(self, cells: Cells, answer: str | None) -> tuple[Floats, dict[int, str]]:
         if self.kind == "date":
-            return completed(iso_dates(cells), cells, lambda text: parse_date(text, answer or "dmy"))
+            order = answer or "dmy"
+            return completed(plain_dates(cells, order), cells, lambda text: parse_date(text, order))
         decimal = answer or "."
         if self.kind in ("number", None) and self._unit != "%":
             return completed(plain_numbers(cells, decimal), cells, lambda text: self._number(text, decimal))

@@ -35,12 +35,16 @@ def plain_numbers(cells: Cells, decimal: str) -> Floats:
     return np.where(np.abs(values) <= LARGEST_VALUE, values, np.nan)
 
 
-def iso_dates(cells: Cells) -> Floats:
-    """The cells as days if they are all ISO dates, or else NaN throughout."""
+def plain_dates(cells: Cells, order: str) -> Floats:
+    """The cells as days if all are ISO dates, or would be with their parts reordered. Otherwise all NaN."""
+    text = cells.text
+    if cast_all(text[:1], pa.timestamp("us")) is None:
+        iso = r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"
+        text = pc.replace_substring_regex(text, r"^(\d\d)[-/.](\d\d)[-/.](\d{4})", iso)
     for zone in (None, "UTC"):
-        if (moments := cast_all(cells.text, pa.timestamp("us", zone))) is not None:
+        if (moments := cast_all(text, pa.timestamp("us", zone))) is not None:
             return moments.view(np.int64) / MICROSECONDS_A_DAY
-    return np.full(len(cells.text), np.nan)
+    return np.full(len(text), np.nan)
 
 
 def completed(

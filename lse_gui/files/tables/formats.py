@@ -17,7 +17,7 @@ from lse_gui.files.tables.numbers import is_currency, parse_number
 
 Kind = Literal["number", "date", "time", "text"]
 _SAMPLE = 200
-_VOTERS = 30
+_VOTERS = 15
 
 
 class Doubt(NamedTuple):

@@ -32,7 +32,8 @@ def choose_names(block: Sequence[Row], value_columns: Sequence[int]) -> Row:
     most = max(map(named, block))
     chosen = None
     for row in block:
-        if chosen and is_units_row(row.cells) and sum(map(bool, chosen.cells)) >= sum(map(bool, row.cells)):
+        could_follow = chosen and sum(map(bool, chosen.cells)) >= sum(map(bool, row.cells))
+        if chosen and could_follow and (is_units_row(row.cells) or is_failed_row(row, chosen, value_columns)):
             break
         # The first column is often left without a name, as an index.
         if named(row) == most or (named(row) == most - 1 > 1 and not row.cells[0]):
@@ -40,22 +41,28 @@ def choose_names(block: Sequence[Row], value_columns: Sequence[int]) -> Row:
     return chosen or block[-1]
 
 
+def is_failed_row(row: Row, names: Row, value_columns: Sequence[int]) -> bool:
+    """Whether a row without values, under these names, is data all the same: "ERR, ERR" or "Al, absent"."""
+    distinct = len(set(names.cells) - {""}) == len(names.cells) == len(row.cells)
+    if not distinct or is_units_row(row.cells) or names.cells[0].endswith(":"):
+        return False
+    cells = {row.cells[column] for column in value_columns if column < len(row.cells)}
+    return (len(cells) == 1 and len(row.cells) > 1) or all(cell.startswith(("<", ">", "#")) for cell in cells)
+
+
 def are_numbered_names(cells: Sequence[str], below: Sequence[Sequence[str]], fewest: int) -> bool:
-    """Whether a row of numbers is a header: rising years over other values, or 0, 1, 2 over decimals."""
+    """Whether a row of numbers is a header: years in order over other values, or 0, 1, 2 over decimals."""
     columns = [column for column, cell in enumerate(cells) if content(cell) is Content.VALUE]
     names = [cells[column] for column in columns]
     values = [row[column] for row in below for column in columns if column < len(row) and row[column]]
     if len(names) < fewest or not values:
         return False
-    if names == [str(position) for position in range(max(len(names), 2))]:
+    if len(cells) > 2 and names == [str(position) for position in range(max(len(names), 2))]:
         return not any(value.lstrip("-").isdigit() for value in values)
+    if len(names) == 1 and (columns == [0] or any(re.fullmatch(r"\d{3,4}", value) for value in values)):
+        return False
     in_order = names in (sorted(set(names)), sorted(set(names), reverse=True))
-    return (
-        in_order
-        and all(map(_is_year, names))
-        and 10 * sum(map(_is_year, values)) < len(values)
-        and (len(names) > 1 or not any(value.isdigit() and len(value) == 4 for value in values))
-    )
+    return in_order and all(map(_is_year, names)) and 10 * sum(map(_is_year, values)) < len(values)
 
 
 def bare_unit(cell: str) -> str:

@@ -10,7 +10,13 @@ from statistics import median_low
 
 from lse_gui.errors import InputError
 from lse_gui.files.tables.cell import Content, content
-from lse_gui.files.tables.header import are_numbered_names, bare_unit, choose_names, is_units_row
+from lse_gui.files.tables.header import (
+    are_numbered_names,
+    bare_unit,
+    choose_names,
+    is_failed_row,
+    is_units_row,
+)
 from lse_gui.files.tables.limits import check_size
 from lse_gui.files.tables.rows import (
     Row,
@@ -133,7 +139,8 @@ def _find_header(rows: Sequence[Row], shape: Shape) -> tuple[Row | None, int]:
         return choose_names(block, shape.value_columns), rows[first].line
     # Rows with gaps may come before the first full one.
     while first and holds_value(above := rows[first - 1].cells) and not filler(above):
-        if shape.count(above, Content.TEXT) or not 1 < len(above) <= shape.width:
+        labelled = shape.count(above, Content.TEXT) and not holds_value(above[:1])
+        if labelled or not 1 < len(above) <= shape.width:
             break
         first -= 1
     return _unusual_header(rows[:first], shape), rows[first].line
@@ -167,22 +174,20 @@ def _sections(rows: Sequence[Row], shape: Shape) -> list[_Section]:
 
 
 def _unusual_header(above: Sequence[Row], shape: Shape) -> Row | None:
-    """Names just above the data that are partly numbers, mostly blank, or written as a comment."""
+    """Names just above the data that are partly numbers, or are written as a comment."""
     comments: list[Row] = []
     for row in reversed(above):
-        if not filler(row.cells):
-            spans = shape.width - 1 <= len(row.cells) and sum(map(bool, row.cells)) > shape.width / 2
-            return (
-                row
-                if not comments and spans and shape.could_name(row.cells, 0)
-                else next(iter(comments), None)
-            )
         if has_comment_mark(row.cells):
             names = _uncommented(row, shape)
             if len(names.cells) == shape.width and shape.starts_table(names.cells):
                 comments.insert(0, names)
             elif comments or any(names.cells):
                 break
+        elif not filler(row.cells):
+            spans = shape.width - 1 <= len(row.cells) and sum(map(bool, row.cells)) > shape.width / 2
+            if spans and not comments and shape.could_name(row.cells, 0):
+                return row
+            break
     return choose_names(comments, shape.value_columns) if comments else None
 
 
@@ -202,15 +207,11 @@ def _lay_out(rows: Sequence[Row], shape: Shape, header: Row | None, first: int, 
     ]
     width, names, units, headings, notes = shape.width, [], [], [], []
     if header:
-        names = header.cells
-        between = [_uncommented(row, shape) for row in rows if header.line < row.line < first]
-        units_row = next((row for row in between[:2] if is_units_row(row.cells)), None)
-        units = [bare_unit(cell) for cell in units_row.cells] if units_row else []
-        headings = [header.cells, *(row.cells for row in between if any(row.cells))]
-        # A first row of data may have nothing but its label.
-        first = next(
-            (row.line for row in between if row is not units_row and _is_bare_row(row.cells, shape)), first
-        )
+        under = [row for row in rows if header.line < row.line < first]
+        first = next((row.line for row in under if _is_data(row, header, shape)), first)
+        headings = [_uncommented(row, shape).cells for row in under if row.line < first and any(row.cells)]
+        names, units = header.cells, [bare_unit(cell) for cell in next(filter(is_units_row, headings), [])]
+        headings.append(names)
         if len(names) < width and any(len(cells) == len(names) for cells in data):
             width = len(names)
         elif len(names) == width - 1 and all(cells[-1] for cells in data) and _are_row_names(data, shape):
@@ -222,24 +223,29 @@ def _lay_out(rows: Sequence[Row], shape: Shape, header: Row | None, first: int, 
                 f"If that is right, say --header-row {header.line}; otherwise check --separator."
             )
         width = max(width, filled_width(names))
-    elif not shape.exact_width:
-        width = max(width, *map(filled_width, data[:1]))
+        if holds_value(names) and not trusted:
+            notes.append(f"Line {header.line} was read as names, though it has numbers; see --header-row.")
+    elif len(data) == 1 and not trusted and not all(filler(row.cells) or row.cells in data for row in rows):
+        raise InputError("No table found: only one line has numbers, and nothing names them.")
     check_size(1, width)
     return Layout(
-        width,
-        tuple(column for column in shape.value_columns if column < width),
-        shape.exact_width,
-        header.line if header else 0,
-        first,
-        (names + [""] * width)[:width],
-        (units + [""] * width)[:width],
-        headings,
-        tuple(notes),
+        width=width,
+        value_columns=tuple(column for column in shape.value_columns if column < width),
+        exact_width=shape.exact_width,
+        header_line=header.line if header else 0,
+        first_line=first,
+        names=(names + [""] * width)[:width],
+        units=(units + [""] * width)[:width],
+        headings=headings,
+        notes=tuple(notes),
     )
 
 
-def _is_bare_row(cells: list[str], shape: Shape) -> bool:
-    return len(cells) == shape.width and not filler(cells) and not shape.count(cells, Content.TEXT)
+def _is_data(row: Row, header: Row, shape: Shape) -> bool:
+    """Whether a row with no values, just under the header, is the first row of data."""
+    if filler(row.cells) or len(row.cells) != shape.width:
+        return False
+    return not shape.count(row.cells, Content.TEXT) or is_failed_row(row, header, shape.value_columns)
 
 
 def _are_row_names(data: list[list[str]], shape: Shape) -> bool:

@@ -21,7 +21,8 @@ _STATISTIC = (
 _SUMMARY = re.compile(rf"(?:{_TOTAL}|{_STATISTIC}|min|max)\b", re.IGNORECASE)
 # In a column of labels, "Max" or "Mean Girls" is more likely a name than a summary.
 _SUMMARY_LABEL = re.compile(rf"{_TOTAL}\b.*|(?:{_STATISTIC})\W*(?:\(.*\))?", re.IGNORECASE)
-_SUSPICIOUS_START = rf"(?i)^\s*(?:#|%|//|```|{_TOTAL}|{_STATISTIC})"
+_NOTE = re.compile(r"(?:(?:data )?sources?|notes?|quelle|last updated) ?:|©|\*+ ?\w", re.IGNORECASE)
+_SUSPICIOUS_START = rf"(?i)^\s*(?:#|%|//|```|{_TOTAL}|{_STATISTIC}|min|max)"
 _LONGEST_FOOTER = 100
 _EXTRA_TEXT = "Text to the right of the table was ignored, first on line {}."
 _KEPT_TOTAL = "Line {} is labelled as a total but stands among the rows, so it was kept."
@@ -70,12 +71,16 @@ class Screen:
         layout, first = self._layout, batch.columns[0]
         suspects = batch.lines < layout.first_line
         suspects[list(batch.ragged)] = True
-        for column in {*layout.value_columns[:1], *layout.value_columns[-1:]}:
-            suspects |= _without_digits(batch.columns[column])
+        if layout.value_columns:
+            left, right = (batch.columns[layout.value_columns[end]] for end in (0, -1))
+            suspects |= _not_numeric(left) & _not_numeric(right)
+            if left is not first and left.plain is None:
+                suspects |= left.matching(_SUSPICIOUS_START)
         if first.plain is None:
             suspects |= first.matching(_SUSPICIOUS_START)
-            if layout.names[0]:
-                suspects |= first.matching(rf"^\Q{layout.names[0][:100].replace(chr(92), '')}\E")
+        # A repeated header may be mostly numbers, as years are.
+        if first.plain is None and layout.names[0]:
+            suspects |= first.equal_to(layout.names[0])
         return suspects
 
     def _reason(self, line: int, cells: list[str]) -> str | None:
@@ -134,15 +139,19 @@ class Screen:
             # A label that recurs is a category, as Total is beside Male and Female.
             elif _SUMMARY_LABEL.fullmatch(label) and labels.count(label) == 1 and self._leads(cells):
                 footer |= unsure | {position: "summary row"}
-            elif label and not holds_value(cells) and (filled_width(cells) == 1 or unsure):
-                unsure[position] = "below the table"
-                footer |= unsure if self._layout.width > 1 and re.search(r"[:*]|\S+ \S+ \S+ ", label) else {}
-            elif self._layout.count(cells[:1], Content.TEXT) or label.lower() in ("min", "max", "n"):
+            elif _NOTE.match(cells[0]):
+                footer |= unsure | {position: "below the table"}
+            elif self._could_be_footer(cells, label):
                 unsure[position] = "below the table"
             else:
                 return footer
         # Without a row of data above them, they are the data.
         return footer if tail and tail[0][0] else {}
+
+    def _could_be_footer(self, cells: list[str], label: str) -> bool:
+        if label.lower() in ("min", "max", "n") or (label and not holds_value(cells)):
+            return True
+        return self._layout.count(cells[:1], Content.TEXT) > 0
 
     def _leads(self, cells: list[str]) -> bool:
         """Whether the row's label is its only text, and comes before its values."""
@@ -158,8 +167,8 @@ class Screen:
             self.skipped.append(SkippedLines(line, line, reason))
 
 
-def _without_digits(cells: Cells) -> Mask:
-    return ~cells.matching(r"\d") if cells.plain is None else np.zeros(len(cells.plain), bool)
+def _not_numeric(cells: Cells) -> Mask:
+    return ~cells.matching(r"^\PL*\d") if cells.plain is None else np.zeros(len(cells.plain), bool)
 
 
 def _label(cells: list[str]) -> tuple[int, str]:

@@ -23,6 +23,7 @@ from lse_gui.files.tables.splitting import Splitter, lines_of
 _SEPARATORS = "\t;|, "
 _WORKERS = min(4, os.cpu_count() or 1)
 _FEWEST_LINES = 20
+_MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
 
 
 class TextGrid:
@@ -40,6 +41,8 @@ class TextGrid:
                 break
         if not any(map(str.strip, self._lines)):
             raise InputError("It is empty.")
+        if _MARKUP.match("".join(self._lines[:2])):
+            raise InputError("It holds JSON, HTML or XML, not a table. Save it as CSV or xlsx.")
         declared = re.fullmatch(r'"?sep=([^"\0])"?[,;\s]*', self._lines[0].rstrip("\n"), re.IGNORECASE)
         if declared:
             self._lines[0] = "# " + self._lines[0]
@@ -110,13 +113,9 @@ def _merit(splitter: Splitter, lines: list[str], first_line: int, header_row: in
         for cell in row.cells
         if content(cell) is Content.VALUE
     )
-    weight = 0.5 if layout.width == 1 else 0.6 if splitter.separator == " " else 1
-    return (
-        digits
-        * weight
-        * (
-            4
-            if all(layout.names[column] for column in layout.value_columns[1:]) and layout.header_line
-            else 1
-        )
-    )
+    named = layout.header_line > 0 and all(layout.names[column] for column in layout.value_columns[1:])
+    if layout.width == 1:
+        # Over a single column, a title looks just like a name, unless it stands apart.
+        adjacent = layout.first_line == layout.header_line + 1
+        return digits * (2 if named and adjacent and "," not in layout.names[0] else 0.5)
+    return digits * (4 if named else 1) * (0.6 if splitter.separator == " " else 1)

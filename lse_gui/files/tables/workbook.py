@@ -1,6 +1,6 @@
 """Rows from a sheet of an xlsx, xls, xlsb or ods workbook."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from datetime import date, time, timedelta
@@ -87,7 +87,8 @@ class SheetGrid:
 
     def _rows(self) -> Iterator[Row]:
         if self._height:
-            for line, cells in enumerate(self._sheet.iter_rows(preserve_errors=True), 1):
+            rows: Iterator[Sequence[object]] = self._sheet.iter_rows(preserve_errors=True)
+            for line, cells in enumerate(rows, 1):
                 yield Row(line, [_spelt(cell) for cell in cells])
 
 
