@@ -1,7 +1,7 @@
 """Bins of equal width over X."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 from gmpy2 import mpq
@@ -30,13 +30,15 @@ class Bins:
     def index(self, x: Floats) -> Indices:
         """The bin of each value, counted from 0 at `low`."""
         edges = self._halves[::2]
-        guess = np.clip((x - self.low) / (self.high - self.low) * self.count + _SPARE, 0, len(edges) - 2)
-        index = guess.astype(np.intp)
+        inside = np.minimum(np.maximum(x, edges[0]), edges[-2])
+        index = np.minimum(
+            (inside - self.low) / (self.high - self.low) * self.count + _SPARE, len(edges) - 2
+        ).astype(np.intp)
         # Rounding can put a value on the wrong side of an edge, so the edges themselves decide.
-        index -= x < edges[index]
-        index += x >= edges[index + 1]
+        index -= inside < edges[index]
+        index += inside >= edges[index + 1]
         index[x == self.high] = _SPARE + self.count - 1
-        return np.clip(index, 0, len(edges) - 2) - _SPARE
+        return np.minimum(index, len(edges) - 2) - _SPARE
 
     def edge(self, index: Indices) -> Floats:
         return self._halves[2 * (index + _SPARE)]
@@ -44,9 +46,14 @@ class Bins:
     def centre(self, index: Indices) -> Floats:
         return self._halves[2 * (index + _SPARE) + 1]
 
-    @cached_property
+    @property
     def _halves(self) -> Floats:
-        """Edges and centres in turn, from the typed decimals, so that 0.3 is an edge of 0 to 0.9 in three."""
-        low = as_typed(self.low)
-        step = (as_typed(self.high) - low) / mpq(2 * self.count)
-        return np.array([as_float(low + i * step) for i in range(-2 * _SPARE, 2 * (self.count + _SPARE) + 1)])
+        return _edges_and_centres(self)
+
+
+@lru_cache(16)
+def _edges_and_centres(bins: Bins) -> Floats:
+    """In turn, from the typed decimals, so that 0.3 is an edge of 0 to 0.9 in three bins."""
+    low = as_typed(bins.low)
+    step = (as_typed(bins.high) - low) / mpq(2 * bins.count)
+    return np.array([as_float(low + i * step) for i in range(-2 * _SPARE, 2 * (bins.count + _SPARE) + 1)])

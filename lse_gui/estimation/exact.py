@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,13 +18,15 @@ EPSILON = float(np.finfo(float).eps)
 _LARGEST_TYPED_DENOMINATOR = 10_000
 
 
+# A drag and its release read the same few thousand values again.
+@lru_cache(1 << 15)
 def as_typed(value: float) -> Rational:
     """The shortest decimal that gives this float, which is what a person typed: 0.1 is 1/10."""
     return mpq(repr(float(value)))
 
 
 def typed(values: Floats) -> Rationals:
-    return _shaped(map(mpq, map(repr, values.ravel().tolist())), values)
+    return _shaped(map(as_typed, values.ravel().tolist()), values)
 
 
 def typed_weights(weights: Floats) -> Rationals:

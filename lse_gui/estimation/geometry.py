@@ -44,7 +44,8 @@ class Geometry:
                 rounding = 256 * EPSILON * error + self._dust * sqrt(mpfr(error))
                 self._conditional_slack = conditional.uncertainty * self._variance + rounding
         self.space = Space(products)
-        self.zero, self.one = self.space.combination([]), self.space.generator(0)
+        self.one = self.space.generator(0)
+        self.zero = self.one * 0
         self.y = self.space.generator(self._terms + target)
         self.mean = self.one * estimates.target_moments.means[target]
 

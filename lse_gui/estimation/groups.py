@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from lse_gui.arrays import Floats, Indices, Rationals
 from lse_gui.estimation.bins import Bins
-from lse_gui.estimation.exact import as_typed, floats, rationals, typed, typed_weights
+from lse_gui.estimation.exact import as_typed, floats, over_one_denominator, rationals, typed, typed_weights
 from lse_gui.estimation.pools import Rows
 
 # Floats, or rationals when the sums are exact: the same code serves both.
@@ -38,25 +39,42 @@ class Grouped:
     degree: int = 0
 
     def of(self, rows: Rows) -> GroupSums:
-        y = typed(rows.y) if self.exact else rows.y
-        powers = np.ones((self.degree + 1, len(y)), y.dtype)
-        if rows.weights is not None:
-            powers[0] = typed_weights(rows.weights) if self.exact else rows.weights
-        if self.bins and self.degree:
-            middle, reach = _frame(self.bins)
-            t = (
-                (typed(rows.x) - as_typed(middle)) / as_typed(reach)
-                if self.exact
-                else (rows.x - middle) / reach
-            )
-            for k in range(self.degree):
-                powers[k + 1] = powers[k] * t[:, 0]
         if self.bins:
             index = self.bins.index(rows.x[:, 0])
-            keys, where = np.arange(index.min(), index.max() + 1.0)[:, None], index - index.min()
+            first = index.min()
+            keys, where = np.arange(first, index.max() + 1.0)[:, None], index - first
         else:
             keys, where = distinct_rows(rows.x)
-        return _pooled(keys, where, None, y, powers.T)
+        # Exact sums run on integers, and are divided by their denominators at the end.
+        y, unit = over_one_denominator(typed(rows.y)) if self.exact else (rows.y, 1)
+        powers, units = np.ones((self.degree + 1, len(y)), y.dtype), [1]
+        if rows.weights is not None:
+            powers[0], units[0] = (
+                over_one_denominator(typed_weights(rows.weights)) if self.exact else (rows.weights, 1)
+            )
+        if self.bins and self.degree:
+            t, step = self._across(rows.x[:, 0], self.bins)
+            for k in range(self.degree):
+                np.multiply(powers[k], t, out=powers[k + 1])
+                units.append(units[k] * step)
+        sums = _pooled(keys, where, None, y, powers.T)
+        if not self.exact:
+            return sums
+        shares = np.array([1 / mpq(each) for each in units], object)
+        return sums._replace(
+            means=sums.means / unit,
+            powers=sums.powers * shares,
+            within=sums.within * shares[0] / unit**2,
+            leaks=sums.leaks * shares[:, None] / unit,
+        )
+
+    def _across(self, x: Floats, bins: Bins) -> tuple[Numbers, Any]:
+        """t, times the second value."""
+        middle, reach = _frame(bins)
+        if not self.exact:
+            return (x - middle) / reach, 1
+        both, unit = over_one_denominator(typed(np.append(x, middle)))
+        return both[:-1] - both[-1], unit * as_typed(reach)
 
     def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
         keys, counts, means, powers = (np.concatenate([part[i] for part in parts]) for i in range(4))
@@ -86,14 +104,17 @@ def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, pow
         return sums.T
 
     sizes = np.bincount(where, counts, len(keys)).astype(float)
-    present = sizes > 0
-    weights, totals = powers[:, :1], total(powers)
-    # Averaging differences from one member keeps a large common offset from costing digits.
-    pivot = y[0]
-    means = total(weights * (y - pivot)) / np.where(present[:, None], totals[:, :1], 1) + pivot
-    errors = y - means[where]
-    within, leaks = (weights * errors).T @ errors, powers.T @ errors
-    return GroupSums(keys[present], sizes[present], means[present], totals[present], within, leaks)
+    present = np.flatnonzero(sizes)
+    # Differences from one member of each group keep a large mean from costing digits.
+    member = np.zeros(len(keys), np.intp)
+    member[where] = np.arange(len(where))
+    pivots = y[member]
+    offsets = y - pivots[where]
+    weighted = powers[:, :1] * offsets
+    totals, shifts = total(powers)[present], total(weighted)[present]
+    steps = shifts / (totals[:, :1] * mpq(1) if y.dtype == object else totals[:, :1])
+    within, leaks = weighted.T @ offsets - shifts.T @ steps, powers.T @ offsets - totals.T @ steps
+    return GroupSums(keys[present], sizes[present], pivots[present] + steps, totals, within, leaks)
 
 
 def _frame(bins: Bins) -> tuple[float, float]:
@@ -117,7 +138,7 @@ class GroupMeans:
 
     @cached_property
     def mse(self) -> Rationals:
-        return self.rational(self.sums.within).diagonal() / self._weight
+        return np.maximum(self.rational(self.sums.within).diagonal() / self._weight, mpq(0))
 
     @cached_property
     def means(self) -> Floats:

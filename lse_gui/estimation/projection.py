@@ -4,8 +4,7 @@ All of it is exact arithmetic on the products that a source supplies, so nothing
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from operator import floordiv, mul
 from typing import NamedTuple
 
 import numpy as np
@@ -21,38 +20,39 @@ class Space:
     def __init__(self, products: Rationals) -> None:
         self.products = products
         self.numerators, self.denominator = over_one_denominator(products)
+        self.rows: list[list[Rational]] = self.numerators.tolist()
 
     def generator(self, index: int) -> "Vector":
-        return self.combination([0] * index + [1])
+        return Vector(self, [int(i == index) for i in range(len(self.products))], 1)
 
-    def combination(self, coefficients: Sequence[Rational] | Rationals) -> "Vector":
+    def combination(self, coefficients: Rationals) -> "Vector":
         """The vector with these coefficients on the first generators."""
-        padded = np.full(len(self.products), mpq(0), object)
-        padded[: len(coefficients)] = [mpq(value) for value in coefficients]
-        return Vector(self, *over_one_denominator(padded))
+        numerators, denominator = over_one_denominator(coefficients)
+        return Vector(self, numerators.tolist() + [0] * (len(self.products) - len(coefficients)), denominator)
 
 
-@dataclass(frozen=True, eq=False)
 class Vector:
-    space: Space
-    numerators: Rationals
-    denominator: Rational
+    """A combination of a space's generators, as integers over one denominator."""
+
+    __slots__ = ("_square", "_with_generators", "denominator", "numerators", "space")
+
+    def __init__(self, space: Space, numerators: list[Rational], denominator: Rational) -> None:
+        self.space, self.numerators, self.denominator = space, numerators, denominator
+        self._with_generators: list[Rational] | None = None
+        self._square: Real | None = None
 
     def __add__(self, other: "Vector") -> "Vector":
-        if self.denominator == other.denominator:
-            return Vector(self.space, self.numerators + other.numerators, self.denominator)
-        numerators = self.numerators * other.denominator + other.numerators * self.denominator
-        return Vector(self.space, numerators, self.denominator * other.denominator)
+        return self._plus(other, self.denominator)
 
     def __sub__(self, other: "Vector") -> "Vector":
-        return self + Vector(other.space, -other.numerators, other.denominator)
+        return self._plus(other, -self.denominator)
 
     def __mul__(self, factor: Rational) -> "Vector":
-        factor = mpq(factor)
-        return Vector(self.space, self.numerators * factor.numerator, self.denominator * factor.denominator)
+        top, bottom = mpq(factor).as_integer_ratio()
+        return Vector(self.space, [n * top for n in self.numerators], self.denominator * bottom)
 
     def coefficient(self, generator: "Vector") -> Rational:
-        return mpq(self.numerators @ generator.numerators, self.denominator)
+        return mpq(sum(map(mul, self.numerators, generator.numerators)), self.denominator)
 
     def dot(self, other: "Vector") -> Rational:
         return mpq(*self._product(other))
@@ -62,21 +62,26 @@ class Vector:
         numerator, denominator = self._product(other)
         return mpfr(numerator, 53) / mpfr(denominator, 53)
 
-    @cached_property
+    @property
     def square(self) -> Real:
-        return self.inner(self)
+        if self._square is None:
+            self._square = self.inner(self)
+        return self._square
 
     @property
     def length(self) -> float:
         return root(self.square)
 
-    def _product(self, other: "Vector") -> tuple[Rational, Rational]:
-        scale = self.denominator * other.denominator * self.space.denominator
-        return self._with_generators @ other.numerators, scale
+    def _plus(self, other: "Vector", factor: Rational) -> "Vector":
+        pairs = zip(self.numerators, other.numerators, strict=True)
+        numerators = [mine * other.denominator + theirs * factor for mine, theirs in pairs]
+        return Vector(self.space, numerators, self.denominator * other.denominator)
 
-    @cached_property
-    def _with_generators(self) -> Rationals:
-        return self.space.numerators @ self.numerators
+    def _product(self, other: "Vector") -> tuple[Rational, Rational]:
+        if self._with_generators is None:
+            self._with_generators = [sum(map(mul, row, self.numerators)) for row in self.space.rows]
+        scale = self.denominator * other.denominator * self.space.denominator
+        return sum(map(mul, self._with_generators, other.numerators)), scale
 
 
 class Projection(NamedTuple):
@@ -93,29 +98,42 @@ def project(
     A member of the basis is redundant if its squared distance from the earlier ones is at most its floor.
     """
     chosen, size = [*basis, *targets], len(basis)
-    matrix = space.numerators[np.ix_(chosen, chosen)]
+    # Plain lists: numpy's handling of each call would outweigh the arithmetic of so small a matrix.
+    matrix = [[space.rows[i][j] for j in chosen] for i in chosen]
     # Common factors would double the length of every number from here on.
-    row_factors = np.array([gcd(*row) or 1 for row in matrix], object)[:, None]
-    matrix //= row_factors
-    column_factors = np.array([gcd(*column) or 1 for column in matrix.T], object)
-    matrix //= column_factors
-    units = row_factors * column_factors * mpq(1, space.denominator)
+    row_factors = [gcd(*row) or 1 for row in matrix]
+    matrix = [[entry // factor for entry in row] for row, factor in zip(matrix, row_factors, strict=True)]
+    column_factors = [gcd(*column) or 1 for column in zip(*matrix, strict=True)]
+    matrix = [list(map(floordiv, row, column_factors)) for row in matrix]
+
+    def product(i: int, j: int) -> Rational:
+        """E[UV] of what is left of two generators after the projections so far."""
+        return mpq(matrix[i][j] * row_factors[i] * column_factors[j], determinant * space.denominator)
 
     determinant, kept = mpz(1), []
-    for step in range(size):
-        pivot, rest = matrix[step, step], slice(step + 1, None)
-        if pivot > (floors[step] * determinant / units[step, step] if floors else 0):
-            cross = np.outer(matrix[rest, step], matrix[step, rest])
-            matrix[rest, rest] = (matrix[rest, rest] * pivot - cross) // determinant
+    for step, pivot_row in enumerate(matrix[:size]):
+        pivot = pivot_row[step]
+        if pivot > 0 and not (floors and product(step, step) <= floors[step]):
+            for row in matrix[step + 1 :]:
+                pairs = zip(row[step + 1 :], pivot_row[step + 1 :], strict=True)
+                row[step + 1 :] = [
+                    (entry * pivot - row[step] * above) // determinant for entry, above in pairs
+                ]
             determinant = pivot
             kept.append(step)
 
-    solved = np.full((size, len(targets)), mpz(0), object)
-    for step in reversed(kept):
-        known = matrix[step, step + 1 : size] @ solved[step + 1 :]
-        solved[step] = (matrix[step, size:] * determinant - known) // matrix[step, step]
+    def coefficients(target: int) -> list[Rational]:
+        solved = [0] * size
+        for step in reversed(kept):
+            known = sum(map(mul, matrix[step][step + 1 : size], solved[step + 1 :]))
+            solved[step] = (matrix[step][target] * determinant - known) // matrix[step][step]
+        return [
+            mpq(n * column_factors[target], determinant * column_factors[i]) for i, n in enumerate(solved)
+        ]
+
+    places = range(size, len(chosen))
     return Projection(
-        coefficients=solved.T * column_factors[size:, None] * mpq(1, determinant) / column_factors[:size],
-        error_products=matrix[size:, size:] * units[size:, size:] / determinant,
+        coefficients=np.array([coefficients(target) for target in places], object),
+        error_products=np.array([[product(i, j) for j in places] for i in places], object),
         redundant=tuple(step for step in range(size) if step not in kept),
     )

@@ -27,7 +27,10 @@ def framed(analysis: Analysis) -> Document:
     ranges = [document.display.x_range, document.display.y_range]
     for axis, index in enumerate((analysis.x_index, analysis.y_index)):
         if ranges[axis] is None:
-            ranges[axis] = (0.0, 10.0) if extent is None else around(*extent[:, index].tolist())
+            ends = [] if extent is None else extent[:, index].tolist()
+            if axis == 0 and ends and (point := analysis.prediction_point) is not None:
+                ends.append(float(point[index]))
+            ranges[axis] = around(min(ends), max(ends)) if ends else (0.0, 10.0)
             if axis == 0 and document.x_axis.kind == "text":
                 ranges[axis] = (-0.6, len(document.x_axis.labels) - 0.4)
     return document.with_display(x_range=ranges[0], y_range=ranges[1])

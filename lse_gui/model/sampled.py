@@ -9,8 +9,8 @@ from lse_gui.estimation.samples import EXACT_ROWS, Extent, Samples, is_discrete
 from lse_gui.model.document import Document
 from lse_gui.model.rows import RowChoice, held_part, rows_at_rest, used_rows
 
-# With more points than this in hand, a frame of the drag is worked in floats.
-_EXACT_HELD = 100
+# Past these counts, in all and in hand, the frames of a gesture are worked in floats.
+_EXACT_IN_GESTURE, _EXACT_HELD = 400, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,12 @@ class Sampled:
         at_rest = rows_at_rest(table, choice, held.grip if held else None)
         in_hand = held_part(table, choice, held) if held else None
         pool = Pool((at_rest, in_hand)) if in_hand else at_rest
-        exact = pool.count <= EXACT_ROWS and (in_hand is None or in_hand.count <= _EXACT_HELD)
+        most = (
+            _EXACT_IN_GESTURE
+            if before_gesture and (held or table is not before_gesture.table)
+            else EXACT_ROWS
+        )
+        exact = pool.count <= most and (in_hand is None or in_hand.count <= _EXACT_HELD)
         return cls(Samples(pool, exact, bins, degree), at_rest, in_hand, used.excluded, used.left_out)
 
     @property

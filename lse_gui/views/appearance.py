@@ -1,7 +1,5 @@
 """Light or dark, the size of everything, and presentation mode, remembered between runs."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
@@ -46,11 +44,11 @@ class Appearance(QObject):
         self._apply()
 
     def _apply(self, **changes: bool) -> None:
-        theme = replace(self._session.theme, **changes)  # type: ignore[arg-type]
+        theme = self._session.theme._replace(**changes)  # type: ignore[arg-type]
         scale = self._zooms[theme.presenting]
         if theme.presenting:
             scale *= presenting_scale(self._window.width(), self._window.height())
-        self._session.set_theme(replace(theme, scale=round(scale, 2)))
+        self._session.set_theme(theme._replace(scale=round(scale, 2)))
 
     def _store(self, key: str, value: object) -> None:
         if self._remember:

@@ -6,11 +6,12 @@ The same list paints the screen, a PNG, an SVG and a PDF.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
+from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
 from lse_gui.arrays import Floats
 from lse_gui.views.theme import Theme
@@ -19,6 +20,7 @@ Place = Sequence[float] | Floats
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
 _NO_BRUSH = QBrush()
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_UNCLIPPED, _WRAPPED = Qt.TextFlag.TextDontClip.value, Qt.TextFlag.TextWordWrap.value
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -35,6 +37,16 @@ class Drawing:
         for call in self._calls:
             call(painter)
         painter.restore()
+
+    def rendered(self, area: QRectF, pixel_ratio: float) -> QImage:
+        """That area of the picture, on a clear background."""
+        image = QImage((area.size() * pixel_ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(pixel_ratio)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            painter.translate(-area.topLeft())
+            self.paint(painter)
+        return image
 
     def add(
         self, call: Callable[[QPainter], object], pen: QPen | None = None, fill: QColor | None = None
@@ -67,7 +79,7 @@ class Drawing:
         self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, True))
 
     def line(self, start: Place, end: Place, pen: QPen) -> None:
-        line = QLineF(*start, *end)
+        line = QLineF(float(start[0]), float(start[1]), float(end[0]), float(end[1]))
         self.add(lambda painter: painter.drawLine(line), pen)
 
     def lines(self, ends: Floats, pen: QPen) -> None:
@@ -78,14 +90,21 @@ class Drawing:
 
     def curve(self, x: Floats, y: Floats, pen: QPen) -> None:
         """A line through the points, broken where y is NaN."""
-        path: QPainterPath = pg.arrayToQPath(x, y, connect="finite")
-        self.add(lambda painter: painter.drawPath(path), pen)
+        gaps = np.flatnonzero(np.isnan(y)).tolist()
+        for start, stop in zip([-1, *gaps], [*gaps, len(y)], strict=True):
+            if stop - start > 2:
+                run = arrayToQPolygonF(x[start + 1 : stop], y[start + 1 : stop])
+                self.add(partial(_polyline, run), pen)
 
     def polygon(
         self, corners: Sequence[Place] | Floats, pen: QPen | None, fill: QColor | None = None
     ) -> None:
         polygon = QPolygonF([QPointF(*corner) for corner in np.asarray(corners).tolist()])
         self.add(lambda painter: painter.drawPolygon(polygon), pen, fill)
+
+    def fill(self, area: QRectF, colour: QColor) -> None:
+        whole = area.toRect()
+        self._calls.append(lambda painter: painter.fillRect(whole, colour))
 
     def box(self, area: QRectF, pen: QPen | None, fill: QColor | None = None, rounding: float = 0) -> None:
         if rounding:
@@ -110,7 +129,15 @@ class Drawing:
         self.add(lambda painter: [painter.drawEllipse(area) for area in areas], pen, fill)
 
     def disc(self, centre: Place, radius: float, pen: QPen | None, fill: QColor | None = None) -> None:
-        self.discs(np.array([centre]), radius, pen, fill)
+        area = QRectF(float(centre[0]) - radius, float(centre[1]) - radius, 2 * radius, 2 * radius)
+        self.add(lambda painter: painter.drawEllipse(area), pen, fill)
+
+    def diamonds(self, centres: Floats, reach: float, fill: QColor) -> None:
+        side = reach * 2**0.5
+        turned = centres @ np.array([[1, -1], [1, 1]]) / 2**0.5 - side / 2
+        self._calls += [QPainter.save, lambda painter: painter.rotate(45)]
+        self.boxes(np.column_stack([turned, np.full_like(turned, side)]), None, fill)
+        self._calls.append(QPainter.restore)
 
     def image(self, area: QRectF, image: QImage, smooth: bool = False) -> None:
         def draw(painter: QPainter) -> None:
@@ -130,17 +157,22 @@ class Drawing:
         wrap: bool = False,
     ) -> None:
         font = self.theme.font(size, bold)
-        flags = align | Qt.TextFlag.TextDontClip | (Qt.TextFlag.TextWordWrap if wrap else 0)
+        flags, pen = align.value | _UNCLIPPED | _WRAPPED * wrap, self.theme.pen(role, 1)
 
         def draw(painter: QPainter) -> None:
+            painter.setPen(pen)
             painter.setFont(font)
             painter.drawText(area, flags, text)
 
-        self.add(draw, self.theme.pen(role, 1))
+        self._calls.append(draw)
         self.texts.append((text, area))
 
     def size_to_fit(self, text: str, width: float, size: float = 1.0, bold: bool = False) -> float:
         """The type size, at most `size`, at which the text is no wider than `width`."""
-        while size > 0.5 and self.theme.metrics(size, bold).horizontalAdvance(text) > width:
+        while size > 0.5 and self.theme.measure(text, size, bold)[0] > width:
             size -= 0.05
         return size
+
+
+def _polyline(corners: QPolygonF, painter: QPainter) -> None:
+    painter.drawPolyline(corners)

@@ -1,5 +1,7 @@
 """Placing labels where they cover neither each other nor the lines, and where they stay put."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -8,29 +10,35 @@ from lse_gui.views.drawing import Drawing
 
 _TURNS = np.radians([45, 0, 90, 135, -45, -90, 180, -135])
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), -np.sin(_TURNS)])
-_GAPS = np.array([7.0, 20.0, 42.0])
-# What counts against a place, beside one point for each bit of line that it covers.
+_GAPS = np.repeat([7.0, 20.0, 42.0], len(_TURNS))
+# A slot is a place beside an anchor: a gap in some direction, and the side of the label that faces it.
+_AWAY, _SIDE = _GAPS[:, None] * np.tile(_DIRECTIONS, (3, 1)), np.tile(_DIRECTIONS.round(), (3, 1))
+_SLOTS = np.hstack([_AWAY, _SIDE]).tolist()
+# What counts against a slot, beside two points for each bit of line that it covers.
 _OVERLAP, _PER_PIXEL_AWAY, _MOVING = 400.0, 0.16, 4.0
 
 
 class Labels:
-    """Labels for one frame. `memory` lasts across frames, and holds where each label last stood."""
+    """Labels for one frame. `memory` lasts across frames, and holds the slot that each label last had.
 
-    def __init__(self, drawing: Drawing, area: QRectF, memory: dict[str, int]) -> None:
-        self._drawing, self._memory = drawing, memory
-        self._low, self._high = np.array([area.left(), area.top()]), np.array([area.right(), area.bottom()])
+    With `hold`, as in a drag, a label keeps its slot unless another label is in the way.
+    """
+
+    def __init__(self, drawing: Drawing, area: QRectF, memory: dict[str, int], hold: bool = False) -> None:
+        self._drawing, self._area, self._memory, self._hold = drawing, area, memory, hold
+        self._taken: list[QRectF] = []
         self._marks = np.empty((0, 2))
-        self._taken = np.empty((0, 4))
+        self._unread: list[Callable[[], Floats]] = []
 
-    def avoid(self, points: Floats) -> None:
-        self._marks = np.concatenate([self._marks, points])
+    def avoid(self, points: Floats | Callable[[], Floats]) -> None:
+        self._unread.append(points if callable(points) else lambda: points)
 
     def avoid_line(self, start: Floats, end: Floats) -> None:
-        steps = int(min(80, np.abs(end - start).max() / self._drawing.theme.px(7))) + 2
-        self.avoid(start + np.arange(steps)[:, None] / (steps - 1) * (end - start))
+        step = self._drawing.theme.px(6)
+        self.avoid(lambda: np.linspace(start, end, int(min(120, np.abs(end - start).max() / step)) + 2))
 
     def reserve(self, area: QRectF) -> None:
-        self._taken = np.vstack([self._taken, [area.left(), area.top(), area.right(), area.bottom()]])
+        self._taken.append(area)
 
     def put(
         self,
@@ -43,42 +51,59 @@ class Labels:
         boxed: bool = False,
     ) -> None:
         """Draws the text beside one of the anchors, shaped (count, 2), of which the first are preferred."""
-        theme = self._drawing.theme
-        size = self._drawing.size_to_fit(
-            max(text.split("\n"), key=len), self._high[0] - self._low[0] - 12, size, bold
-        )
-        measured = theme.metrics(size, bold).size(0, text)
-        half = np.array([measured.width(), measured.height()]) / 2 + theme.px(5 if boxed else 1)
-        offsets = (theme.px(1) * _GAPS[:, None, None] * _DIRECTIONS + _DIRECTIONS.round() * half).reshape(
-            -1, 2
-        )
-        wanted = (anchors[:, None] + offsets).reshape(-1, 2)
-        centres = np.maximum(np.minimum(wanted, self._high - half), self._low + half)
-        cost = _PER_PIXEL_AWAY * (
-            np.abs(centres - wanted).sum(axis=1) + np.tile(np.repeat(_GAPS, 8), len(anchors))
-        )
-        cost += np.arange(len(cost)) // len(offsets) * 0.6 + np.arange(len(cost)) % 8 * 0.03
-        cost += self._covered(centres, half + theme.px(2))
-        if self._memory.get(key, len(cost)) < len(cost):
-            cost[self._memory[key]] -= _MOVING
-        best = self._memory[key] = int(cost.argmin())
+        drawing, theme = self._drawing, self._drawing.theme
+        size = drawing.size_to_fit(text, self._area.width() - 12, size, bold)
+        padding = theme.px(10 if boxed else 2)
+        width, height = (length + padding for length in theme.measure(text, size, bold))
+        slot = self._memory.get(key, -1)
+        known = 0 <= slot < len(anchors) * len(_SLOTS)
+        area = self._place(anchors, slot, width, height) if known and self._hold else None
+        if area is None or any(map(area.intersects, self._taken)):
+            cost = self._costs(anchors, np.array([width, height]) / 2)
+            cost[slot] -= _MOVING * known
+            slot = self._memory[key] = int(cost.argmin())
+            area = self._place(anchors, slot, width, height)
 
-        area = QRectF(*(centres[best] - half), *(2 * half))
-        if best % len(offsets) >= 16:
-            anchor = anchors[best // len(offsets)]
-            edge = np.clip(anchor, centres[best] - half, centres[best] + half)
-            self._drawing.line(anchor, edge, theme.pen(role, 1, opacity=0.5))
+        if _GAPS[slot % len(_SLOTS)] == _GAPS[-1] and not boxed:
+            anchor = anchors[slot // len(_SLOTS)]
+            edge = np.clip(anchor, area.topLeft().toTuple(), area.bottomRight().toTuple())
+            drawing.line(anchor, edge, theme.pen(role, 1, opacity=0.5))
         if boxed:
-            self._drawing.box(area, theme.pen("rule", 1), theme.colour("paper"), theme.px(4))
+            drawing.box(area, theme.pen("rule", 1), theme.colour("paper"), theme.px(4))
         else:
-            self._drawing.box(area, None, theme.colour("paper", 0.6), theme.px(3))
-        self._drawing.text(area, text, role, size, bold)
+            drawing.fill(area, theme.colour("paper", 0.6))
+        drawing.text(area, text, role, size, bold)
         self.reserve(area)
 
-    def _covered(self, centres: Floats, half: Floats) -> Floats:
-        low, high = centres - half, centres + half
-        marks = self._marks[((self._marks > low.min(axis=0)) & (self._marks < high.max(axis=0))).all(axis=1)]
-        x, y = marks.T
-        inside = (x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])
-        shared = np.minimum(high[:, None], self._taken[:, 2:]) - np.maximum(low[:, None], self._taken[:, :2])
-        return 2.0 * np.count_nonzero(inside, axis=1) + _OVERLAP * (shared > 0).all(axis=2).sum(axis=1)
+    def _place(self, anchors: Floats, slot: int, width: float, height: float) -> QRectF:
+        (x, y), (away_x, away_y, side_x, side_y) = (
+            anchors[slot // len(_SLOTS)].tolist(),
+            _SLOTS[slot % len(_SLOTS)],
+        )
+        scale, bounds = self._drawing.theme.scale, self._area
+        left, top = (
+            x + scale * away_x + (side_x - 1) * width / 2,
+            y + scale * away_y + (side_y - 1) * height / 2,
+        )
+        left = max(min(left, bounds.right() - width), bounds.left())
+        return QRectF(left, max(min(top, bounds.bottom() - height), bounds.top()), width, height)
+
+    def _costs(self, anchors: Floats, half: Floats) -> Floats:
+        scale, (left, top, right, bottom) = self._drawing.theme.scale, self._area.getCoords()
+        wanted = (anchors[:, None] + scale * _AWAY + _SIDE * half).reshape(-1, 2)
+        centres = np.maximum(
+            np.minimum(wanted, np.array([right, bottom]) - half), np.array([left, top]) + half
+        )
+        slots = np.arange(len(wanted))
+        cost = _PER_PIXEL_AWAY * (np.abs(centres - wanted).sum(axis=1) + _GAPS[slots % len(_SLOTS)])
+        cost += slots // len(_SLOTS) * 0.6 + slots % len(_TURNS) * 0.03
+
+        self._marks, self._unread = np.concatenate([self._marks, *(read() for read in self._unread)]), []
+        low, high = centres - half - 2 * scale, centres + half + 2 * scale
+        x, y = self._marks[((self._marks > low.min(axis=0)) & (self._marks < high.max(axis=0))).all(axis=1)].T
+        cost += 2 * ((x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])).sum(axis=1)
+        for left, top, right, bottom in map(QRectF.getCoords, self._taken):
+            cost += _OVERLAP * (
+                (low[:, 0] < right) & (high[:, 0] > left) & (low[:, 1] < bottom) & (high[:, 1] > top)
+            )
+        return cost

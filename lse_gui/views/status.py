@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QProgressBar, QToolButton
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import counted
@@ -13,7 +13,7 @@ from lse_gui.model.remarks import rows_summary
 from lse_gui.views.dialogs import show_left_out
 from lse_gui.views.drawing import RIGHT
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import SessionView, button, holding, label, row
+from lse_gui.views.widgets import Line, SessionView, button, holding, label, row
 from lse_gui.views.worker import Worker
 
 _MESSAGE_MS, _PATIENCE_MS = 7000, 100
@@ -25,9 +25,8 @@ class Status(SessionView):
         self._workers, self._hint = workers, ""
         self.rows = QToolButton(autoRaise=True, toolTip="List the rows that are left out")
         self.rows.clicked.connect(partial(self._list_rows))
-        self.message = label(quiet=True)
+        self.message = Line()
         self.message.setAlignment(RIGHT)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._doing, self.bar = label(), QProgressBar(textVisible=False, maximumWidth=160, maximumHeight=14)
         self.cancel = button("Cancel", self._cancel)
         self.cancel.setFlat(True)
@@ -63,12 +62,12 @@ class Status(SessionView):
 
     def say(self, text: str) -> None:
         self.message.setForegroundRole(QPalette.ColorRole.Link)
-        self.message.setText(text)
+        self.message.set_text(text)
         self._expiry.start()
 
     def _show_hint(self) -> None:
         self.message.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.message.setText(self._hint)
+        self.message.set_text(self._hint)
 
     def _list_rows(self, *_: object) -> None:
         show_left_out(self, self.session)

@@ -1,8 +1,8 @@
 """Colours, line styles and type sizes. An estimator has one colour and one line style everywhere."""
 
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QPixmap
@@ -41,10 +41,11 @@ _DASHES = {
     "median": (1.5, 2.5),
 }
 _TEXT_PIXELS = 13
+# Figures share one width, so a number that changes need not be measured again.
+_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(NamedTuple):
     dark: bool = False
     scale: float = 1.0
     presenting: bool = False
@@ -53,11 +54,7 @@ class Theme:
         return length * self.scale
 
     def colour(self, role: str, opacity: float = 1.0) -> QColor:
-        if self.presenting and role in ("neutral", "observation", "mean", "points"):
-            return self.blend("ink", 0.82, opacity)
-        colour = QColor(_COLOURS[role][self.dark])
-        colour.setAlphaF(opacity)
-        return colour
+        return _colour(self, role, opacity)
 
     def blend(self, role: str, share: float, opacity: float = 1.0) -> QColor:
         """The colour thinned with the paper's."""
@@ -72,10 +69,17 @@ class Theme:
         return self.pen(role, width, _DASHES.get(role, ()), opacity)
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
-        return _font(max(6, round(self.px(_TEXT_PIXELS * size))), bold)[0]
+        return _font(self._pixels(size), bold)[0]
 
     def metrics(self, size: float = 1.0, bold: bool = False) -> QFontMetricsF:
-        return _font(max(6, round(self.px(_TEXT_PIXELS * size))), bold)[1]
+        return _font(self._pixels(size), bold)[1]
+
+    def measure(self, text: str, size: float = 1.0, bold: bool = False) -> tuple[float, float]:
+        """The width and height of some lines of text."""
+        return _measure(text.translate(_ALL_ZEROS), self._pixels(size), bold)
+
+    def _pixels(self, size: float) -> int:
+        return max(6, round(self.scale * _TEXT_PIXELS * size))
 
     def icon(self, name: str) -> QIcon:
         drawing = (files("lse_gui.assets") / "icons" / f"{name}.svg").read_text("utf-8")
@@ -109,6 +113,21 @@ def _channels(colour: QColor) -> tuple[float, float, float]:
 
 
 @cache
+def _colour(theme: Theme, role: str, opacity: float) -> QColor:
+    if theme.presenting and role in ("neutral", "observation", "mean", "points"):
+        return theme.blend("ink", 0.82, opacity)
+    colour = QColor(_COLOURS[role][theme.dark])
+    colour.setAlphaF(opacity)
+    return colour
+
+
+@lru_cache(2048)
+def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float]:
+    metrics, lines = _font(pixels, bold)[1], text.split("\n")
+    return max(map(metrics.horizontalAdvance, lines)), metrics.height() * len(lines)
+
+
+@cache
 def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...], opacity: float) -> QPen:
     pen = QPen(theme.colour(role, opacity), theme.px(width))
     pen.setCapStyle(
@@ -124,4 +143,5 @@ def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font = QFont(QApplication.font())
     font.setPixelSize(pixels)
     font.setBold(bold)
+    font.setFeature(QFont.Tag("tnum"), 1)
     return font, QFontMetricsF(font)

@@ -1,5 +1,6 @@
 """Small widgets and layouts that the views share."""
 
+import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -117,6 +119,29 @@ class Spin(QSpinBox):
 
     def _report(self, value: int) -> None:
         self._changed(value)
+
+
+class Line(QLabel):
+    """One quiet line of plain text that asks for no room. What does not fit is in its tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.whole = ""
+
+    def set_text(self, text: str) -> None:
+        if text != self.whole:
+            self.whole = text
+            self.setAccessibleDescription(text)
+            self._elide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._elide()
+
+    def _elide(self) -> None:
+        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
+        self.setToolTip("" if self.text() == self.whole else f"<p>{html.escape(self.whole)}</p>")
 
 
 def label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent, QStatusTipEvent
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from lse_gui.model.document import Document
@@ -48,6 +48,8 @@ class MainWindow(QMainWindow):
             session, {"Reading": self.keeper.reader, "Writing": self.keeper.writer, "Fitting": session.worker}
         )
         self._lay_out()
+        self.statusBar().hide()
+        self.statusBar().messageChanged.connect(self._show_tip)
 
         self.commands = Actions(self, session)
         for title, fill in (
@@ -84,11 +86,6 @@ class MainWindow(QMainWindow):
         elif full_screen:
             self.showMaximized() if self._was_maximised else self.showNormal()
         self.appearance.set_presenting(on)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QStatusTipEvent):
-            self.status.hint(event.tip() or TOOLS[self.scatter.toolbox.tool].hint)
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.session.theme.presenting:
@@ -157,6 +154,9 @@ class MainWindow(QMainWindow):
         ):
             if self._remember and isinstance(state := preferences().value(key), QByteArray):
                 restore(state)
+
+    def _show_tip(self, tip: str) -> None:
+        self.status.hint(tip or TOOLS[self.scatter.toolbox.tool].hint)
 
     def _show_title(self) -> None:
         keeper = self.keeper

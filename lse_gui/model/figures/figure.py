@@ -1,5 +1,6 @@
 """A figure: vectors placed to scale, with marks only on the angles that are computed to be right."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -101,7 +102,7 @@ class Builder:
         """Adds a point, or its label to a point that it coincides with."""
         points, label = self.figure.points, self._say(label)
         for i, other in enumerate(self._named):
-            if self._near(vector, other) and self.geometry.is_zero(vector - other):
+            if self.geometry.is_zero(vector - other):
                 if label not in points[i].label.split(" = "):
                     points[i] = Point(f"{points[i].label} = {label}", points[i].position, role)
                 return
@@ -124,7 +125,7 @@ class Builder:
         self.figure.segments = [
             old
             for old in self.figure.segments
-            if old.kind != kind or np.abs([old.start - new.start, old.end - new.end]).max() > close
+            if old.kind != kind or math.dist(old.start, new.start) + math.dist(old.end, new.end) > close
         ] + [new]
 
     def mark_if_right(self, corner: Vector, first: Vector, second: Vector, role: str) -> None:
@@ -156,9 +157,3 @@ class Builder:
 
     def number(self, value: Rational) -> str:
         return number(value, self._digits)
-
-    def _near(self, first: Vector, second: Vector) -> bool:
-        a, b = self.place(first), self.place(second)
-        return bool(
-            np.abs(a - b).max() <= 0.1 * max(np.abs(a).max(), np.abs(self.place(self.geometry.y)).max())
-        )

@@ -7,7 +7,7 @@ from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing
 from lse_gui.model.numbers import number, round_step
 
 # A mean of more standard deviations than this would shrink the triangle to a speck.
-FAR_MEAN = 2.5
+FAR_MEAN = 1.5
 
 
 def legible_multiple(vector: Vector, wanted: float) -> float:
@@ -17,7 +17,9 @@ def legible_multiple(vector: Vector, wanted: float) -> float:
 
 
 def times(multiple: float, name: str) -> str:
-    return name if multiple == 1 else f"{number(multiple, 3)}·{name}"
+    if multiple == 1:
+        return name
+    return f"constant {number(multiple, 3)}" if name == "1" else f"{number(multiple, 3)} {name}"
 
 
 def plane_of_lines(analysis: Analysis, framing: Framing | None, reveal: bool = True) -> Builder:

@@ -5,7 +5,6 @@ from gmpy2 import mpq
 from lse_gui.estimation.exact import as_typed
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing
-from lse_gui.model.figures.lines import FAR_MEAN
 from lse_gui.model.numbers import located, round_step
 
 
@@ -29,7 +28,7 @@ def mean_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     if framing is None:
         # Zero is the natural constant to compare with, unless it is too near or too far to see a triangle.
         step = round_step(spread / 2) if spread else 0.0
-        use_zero = not step or 0.3 * spread < abs(value) < FAR_MEAN * spread
+        use_zero = not step or 0.3 * spread < abs(value) < 3 * spread
         framing = Framing(
             multiples=(
                 0.0 if use_zero else float(round(value / step - 1.3 * spread / step) * as_typed(step)),

@@ -48,9 +48,10 @@ class FigureCanvas(TurningCanvas):
             self._departure.towards(self._goal, self._glide.share) if self._glide.share < 1 else self._goal
         )
         if figure.points:
+            hold = analysis.before_gesture is not None
             size = drawing.size_to_fit(figure.caption, 1.8 * page.width(), 0.95)
             drawing.text(caption, figure.caption, "neutral", size, align=_TOP_LEFT, wrap=True)
-            self.scene.draw(drawing, self.camera, area, self._memory, self.session.highlight)
+            self.scene.draw(drawing, self.camera, area, self._memory, self.session.highlight, hold)
             draw_footer(drawing, footer, figure, analysis)
         else:
             drawing.text(page, figure.caption, "neutral", 1.1, wrap=True)

@@ -45,19 +45,17 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
     left, height = area.left(), theme.px(_BAR)
     for piece in pieces:
         width = max(0.0, float(piece.size / total)) * area.width()
-        drawing.box(
-            QRectF(left, area.top(), max(width - 1.5, width / 2), height), None, theme.colour(piece.role)
-        )
+        drawing.fill(QRectF(left, area.top(), width - (width > 4), height), theme.colour(piece.role))
         left += width
 
     digits = min(3, analysis.display.digits)
     words = [(analysis.say("var(Y) ") + number(total, digits), "ink")]
     for i, piece in enumerate(pieces):
         role = "neutral" if piece.role == "error" else piece.role
-        words += [(" + " if i else " = ", "ink"), (f"{piece.name} {number(piece.size, digits)}", role)]
+        words.append((f" {'+' if i else '='} {piece.name} {number(piece.size, digits)}", role))
     size, left = drawing.size_to_fit("".join(text for text, _ in words), area.width()), area.left()
     for text, role in words:
-        width = theme.metrics(size).horizontalAdvance(text)
+        width = theme.measure(text, size)[0]
         drawing.text(
             QRectF(left, area.top() + height + theme.px(2), width, theme.px(_LINE)),
             text,

@@ -1,5 +1,7 @@
 """Drawing a figure through a camera."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -29,9 +31,15 @@ class Scene:
         return np.array([*(s.end - s.start for s in self.figure.segments), *planes]).reshape(-1, 3)
 
     def draw(
-        self, drawing: Drawing, camera: Camera, area: QRectF, memory: dict[str, int], highlight: str | None
+        self,
+        drawing: Drawing,
+        camera: Camera,
+        area: QRectF,
+        memory: dict[str, int],
+        highlight: str | None,
+        hold: bool,
     ) -> None:
-        labels = Labels(drawing, area, memory)
+        labels = Labels(drawing, area, memory, hold)
         with drawing.clipped(area):
             self._shapes(drawing, camera, labels, highlight)
             self._magnify(drawing, camera, area, labels, memory)
@@ -84,7 +92,7 @@ class Scene:
         groups: list[tuple[Floats, list[Point]]] = []
         for point in self.figure.points:
             place = camera(point.position)
-            near = next((points for at, points in groups if np.abs(at - place).max() < _TOGETHER), None)
+            near = next((points for at, points in groups if math.dist(at, place) < _TOGETHER), None)
             if near is not None:
                 near.append(point)
             elif area.contains(*place):
@@ -132,8 +140,8 @@ class Scene:
 def _outline(subspace: Subspace, positions: Floats, size: float) -> Floats:
     """The two ends or four corners of the piece of a subspace that lies under the points."""
     along = positions @ subspace.directions.T
-    low, high = along.min(axis=0) - 0.16 * size, along.max(axis=0) + 0.16 * size
-    extra = np.maximum(0.7 * size - (high - low), 0) / 2
+    low, high = along.min(axis=0) - 0.14 * size, along.max(axis=0) + 0.14 * size
+    extra = np.maximum(0.6 * size - (high - low), 0) / 2
     low, high = low - extra, high + extra
     corners = [low, high] if len(low) == 1 else [low, [high[0], low[1]], high, [low[0], high[1]]]
     return np.array(corners) @ subspace.directions
@@ -157,7 +165,7 @@ def _draw_segment(
         drawing.line(start, end, theme.pen(role, 2.2, (3.0, 1.6)))
     elif segment.kind == "gap":
         drawing.line(start, end, theme.pen(role, 2, (0.1, 2.0)))
-    elif length := float(np.linalg.norm(end - start)):
+    elif length := math.dist(start, end):
         width = 1.8 if role == "observation" else 2.8
         head = (end - start) / length * min(theme.px(4.0 * width), 0.6 * length)
         across = 0.38 * np.array([-head[1], head[0]])
@@ -178,4 +186,4 @@ def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, label
         drawing.polygon(square, None, theme.colour(angle.role, 0.22))
         drawing.curve(*square[1:].T, theme.pen("ink", 1.2))
         if labels:
-            labels.avoid(np.repeat(square[1:], 3, axis=0))
+            labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))

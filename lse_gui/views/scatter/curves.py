@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lse_gui.arrays import Floats
+from lse_gui.arrays import Floats, Mask
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.views.scatter.stage import Stage
+from lse_gui.views.scatter.viewport import Viewport
 
 _SAMPLES = 240
-_MOST_MARKERS = 70
+_MOST_JOINED = 30
 _NAMED_AT = np.array([0.97, 0.88, 0.78, 0.66, 0.03, 0.14, 0.5])
 
 
@@ -89,15 +90,13 @@ def _stretch(
     y = np.interp(x, across, down)
     top, bottom = stage.viewport.top - 20, stage.viewport.top + stage.viewport.height + 20
     # A stretch that stays out of view is not worth dashing.
-    above, below = np.pad(y < top, 1, "edge"), np.pad(y > bottom, 1, "edge")
-    y[(above[:-2] & above[1:-1] & above[2:]) | (below[:-2] & below[1:-1] & below[2:])] = np.nan
-    drawn = np.flatnonzero(~np.isnan(y))
-    if straight and len(drawn) and stage.share == 1:
-        return x[drawn[[0, -1]]], y[drawn[[0, -1]]]
-    bend = np.abs(np.diff(y[1:-1], 2))
-    if len(bend) and bend.max() < 0.1:
-        kept = np.r_[0 : len(x) - 1 : 4, len(x) - 1]
-        return x[kept], y[kept]
+    for outside in (y < top, y > bottom):
+        y[1:-1][outside[:-2] & outside[1:-1] & outside[2:]] = np.nan
+    drawn = ~np.isnan(y)
+    if drawn.all() and straight and stage.share == 1:
+        return x[[0, -1]], y[[0, -1]]
+    if len(y) > 8 and drawn.all() and np.abs(y[3:-1] - 2 * y[2:-2] + y[1:-3]).max() < 0.06:
+        return np.append(x[:-1:5], x[-1]), np.append(y[:-1:5], y[-1])
     return x, y
 
 
@@ -119,23 +118,22 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
                 theme.pen(role, 1, opacity=0.6),
             )
         drawing.lines(np.column_stack([left, down, right, down]), theme.pen(role, 3.4, opacity=opacity))
-        stage.labels.avoid(np.column_stack([np.linspace(left, right, 5).ravel(), np.tile(down, 5)])[:600])
+        stage.labels.avoid(
+            lambda: np.column_stack([np.linspace(left, right, 5).ravel(), np.tile(down, 5)])[:600]
+        )
     else:
-        if not stage.analysis.has_text_x:
-            drawing.lines(
-                np.hstack([centres[:-1], centres[1:]]),
-                theme.pen(role, 1.6 if len(means) < 300 else 0, opacity=0.75 * opacity),
-            )
-            stage.labels.avoid(
-                np.linspace(centres[:-1], centres[1:], 7 if len(means) < 40 else 2).reshape(-1, 2)[:600]
-            )
+        # The means exist only at the values of X. While they are few, a thin line leads the eye.
         seen = centres[view.holds(centres)]
-        size = theme.px(7 if len(seen) <= 25 else 4.5)
-        for centre in seen if len(seen) <= _MOST_MARKERS else ():
-            diamond = centre + size * np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
-            drawing.polygon(
-                diamond, theme.pen("paper", 1) if len(seen) <= 25 else None, theme.colour(role, opacity)
+        few = len(seen) <= _MOST_JOINED
+        if few and not stage.analysis.has_text_x:
+            drawing.lines(
+                np.hstack([centres[:-1], centres[1:]])[_near_view(view, centres)],
+                theme.pen(role, 1.6, opacity=0.75 * opacity),
             )
+            stage.labels.avoid(lambda: np.linspace(seen[:-1], seen[1:], 9).reshape(-1, 2))
+        stage.labels.avoid(seen[:300])
+        size = theme.px(7 if few else 5 if len(seen) <= 80 else 3.8)
+        drawing.diamonds(seen, size, theme.colour(role, opacity))
     seen = centres[view.holds(centres)]
     if len(seen) and text:
         stage.name(
@@ -146,3 +144,8 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
             0.95 if faint else 1.08,
             not faint,
         )
+
+
+def _near_view(view: Viewport, centres: Floats) -> Mask:
+    """Which of the links between neighbouring centres reach into the view's span of X."""
+    return (centres[1:, 0] >= view.left) & (centres[:-1, 0] <= view.left + view.width)

@@ -116,7 +116,9 @@ class ScatterPlot(pg.PlotWidget):
         ):
             self.resting.forget()
         area, drawing = axes.viewport.area, Drawing(self.session.theme)
-        labels = Labels(drawing, area.adjusted(2, 2, -2, -2), self._memory)
+        labels = Labels(
+            drawing, area.adjusted(2, 2, -2, -2), self._memory, analysis.before_gesture is not None
+        )
         dots, draw_points = self._points(analysis, axes)
         grid = self._ticks[0].grid, self._ticks[1].grid
         stage = self.stage = Stage(analysis, drawing, labels, axes, grid, dots, self.session.selection)

@@ -1,8 +1,10 @@
 """Drawing rows: a cached picture of those at rest, under the few that move."""
 
+import math
+
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QObject, QPointF, QRectF, Signal
+from PySide6.QtGui import QImage
 
 from lse_gui.arrays import Floats, Indices
 from lse_gui.estimation.pools import Pool
@@ -28,6 +30,15 @@ def draw_dots(drawing: Drawing, dots: Dots, count: int, heaviest: float | None, 
     if dots.weights is not None and heaviest:
         radius = np.clip(2.4 * radius * np.sqrt(dots.weights / heaviest), 1.5, 5 * radius)
     drawing.discs(dots.pixels, radius, None, drawing.theme.colour(role, 0.8 if count <= 100 else 0.55))
+
+
+def _stamp_dots(drawing: Drawing, dots: Dots, count: int, pixel_ratio: float) -> None:
+    """Copies one picture of a dot to each place, which is many times quicker than drawing each."""
+    reach, dot = math.ceil(dot_radius(drawing.theme, count)) + 1, Drawing(drawing.theme)
+    draw_dots(dot, dots._replace(pixels=np.full((1, 2), float(reach))), count, None)
+    stamp = dot.rendered(QRectF(0, 0, 2 * reach, 2 * reach), pixel_ratio)
+    corners = [QPointF(x, y) for x, y in (dots.pixels - reach).tolist()]
+    drawing.add(lambda painter: [painter.drawImage(corner, stamp) for corner in corners])
 
 
 def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str = "points") -> None:
@@ -98,21 +109,18 @@ class RestingPoints(QObject):
 
     def _render(self, theme: Theme, cloud: Cloud, count: int, pixel_ratio: float) -> QImage:
         view, shapes = cloud.axes.viewport, Drawing(theme)
-        self._shapes(shapes, cloud, count)
-        image = QImage(round(view.width * pixel_ratio), round(view.height * pixel_ratio), _FORMAT)
-        image.setDevicePixelRatio(pixel_ratio)
-        image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as painter:
-            painter.translate(-view.left, -view.top)
-            shapes.paint(painter)
-        return image
+        if cloud.dots is not None and cloud.dots.weights is None and len(cloud.dots.y) > 600:
+            _stamp_dots(shapes, cloud.dots, count, pixel_ratio)
+        else:
+            self._shapes(shapes, cloud, count)
+        return shapes.rendered(view.area, pixel_ratio)
 
     @staticmethod
     def _shapes(drawing: Drawing, cloud: Cloud, count: int) -> None:
         if cloud.dots is not None:
             weights = cloud.dots.weights
             heaviest = None if weights is None or not len(weights) else float(weights.max())
-            draw_dots(drawing, cloud.dots, min(count, len(cloud.dots.y) + 200), heaviest)
+            draw_dots(drawing, cloud.dots, count, heaviest)
         elif cloud.counts is not None:
             draw_counts(drawing, cloud.counts, cloud.axes.viewport)
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from lse_gui.errors import InputError
@@ -12,13 +13,14 @@ from lse_gui.files.opening import points_to_predict
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import cell_text
+from lse_gui.model.ranges import around
 from lse_gui.model.readout import FitLine, fit_line, moment_lines, prediction_text
 from lse_gui.model.remarks import notes
 from lse_gui.model.settings import MOST_DEGREE, MOST_DIGITS, EstimatorKey
 from lse_gui.views.drawing import RIGHT, Drawing
 from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
-from lse_gui.views.widgets import STRETCH, Choice, SessionView, Spin, column, holding, label, row
+from lse_gui.views.widgets import STRETCH, Choice, Line, SessionView, Spin, column, holding, label, row
 
 _SWITCH, _EQUATION, _OPTIONS, _MSE, _R2, _PREDICTION = range(6)
 _OFF = FitLine("", "", "")
@@ -40,8 +42,7 @@ class FitsTab(SessionView):
         self._add_options()
         self._moments = [_value_label() for _ in range(6)]
         self._moments_row = holding(row(*self._moments))
-        self._notes = label(wrap=True, quiet=True)
-        self.setLayout(column(self._grid, self._moments_row, self._notes, STRETCH, spacing=4))
+        self.setLayout(column(self._grid, self._moments_row, STRETCH, spacing=4))
         self.setContentsMargins(10, 4, 10, 2)
 
     def refresh(self, analysis: Analysis) -> None:
@@ -65,7 +66,7 @@ class FitsTab(SessionView):
         remarks = [] if hidden else notes(analysis)
         if point is not None and analysis.extrapolates(point):
             remarks.insert(0, "This prediction is outside the data, so it extrapolates.")
-        self._notes.setText(" ".join(remarks))
+        self.notes.set_text(" ".join(remarks))
         if not self.at.hasFocus():
             axes = map(analysis.document.axis, analysis.variables.x)
             self.at.setText("" if point is None else ", ".join(map(cell_text, point.tolist(), axes)))
@@ -79,8 +80,11 @@ class FitsTab(SessionView):
         self.residuals_of = Choice("Whose residuals to draw", lambda key: look(residuals_of=key))
         self.digits = Spin("Significant digits", 2, MOST_DIGITS, lambda digits: look(digits=digits))
         self.digits.setSuffix(" digits")
-        self._controls = holding(row(self.residuals, self.residuals_of, self.digits, STRETCH))
-        self._grid.addWidget(self._controls, 0, _SWITCH, 1, 3)
+        self._controls = holding(row(self.residuals, self.residuals_of, self.digits))
+        self.notes = Line()
+        heading_row = row(self._controls, self.notes)
+        heading_row.setStretch(1, 1)
+        self._grid.addLayout(heading_row, 0, _SWITCH, 1, 3)
         for place, text, tip in (
             (_MSE, "MSE", "Mean squared error"),
             (_R2, "R²", "The share of var(Y) that it accounts for"),
@@ -179,7 +183,11 @@ class FitsTab(SessionView):
         except InputError as error:
             self.session.said.emit(str(error))
         else:
-            self.session.look(predict_at=at)
+            low, high = self.session.document.display.x_range or (0, 1)
+            x = at[self.session.document.variables.shown_x] if at else low
+            self.session.look(
+                predict_at=at, x_range=(low, high) if low <= x <= high else around(min(low, x), max(high, x))
+            )
 
 
 def _value_label() -> QLabel:
@@ -194,15 +202,5 @@ def _swatch(theme: Theme, key: str, size: QSize) -> QIcon:
     drawing, middle = Drawing(theme), size.height() / 2
     drawing.line((0, middle), (size.width(), middle), theme.curve_pen(key, 1.6 if key == "mmse" else 2.6))
     if key == "mmse":
-        centre, reach = size.width() / 2, middle
-        drawing.polygon(
-            [(centre - reach, middle), (centre, 0), (centre + reach, middle), (centre, 2 * middle)],
-            None,
-            theme.colour(key),
-        )
-    pixmap = QPixmap(size * 3)
-    pixmap.setDevicePixelRatio(3)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        drawing.paint(painter)
-    return QIcon(pixmap)
+        drawing.diamonds(np.array([[size.width() / 2, middle]]), middle, theme.colour(key))
+    return QIcon(QPixmap.fromImage(drawing.rendered(QRectF(0, 0, size.width(), size.height()), 3)))
