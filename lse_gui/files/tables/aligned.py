@@ -17,7 +17,7 @@ _WIDE_GAP = re.compile(r" *\t\s*| {2,}")
 
 class AlignedColumns:
     def __init__(self, head: Sequence[str]) -> None:
-        lines = [(line.expandtabs(), _words(line)) for line in head]
+        lines = [(line.expandtabs(), _words(line)) for line in map(_without_remark, head)]
         lines = [(line, words) for line, words in lines if holds_value(words) and not filler(words)]
         shapes = [(len(words), sum(map(_is_value, words))) for _, words in lines]
         weights = Counter(shapes)
@@ -31,6 +31,7 @@ class AlignedColumns:
         self._width = len(self._spans) or usual[0]
 
     def split(self, line: str) -> list[str]:
+        line = _without_remark(line)
         words = _words(line)
         if filler(words):
             return words
@@ -71,6 +72,11 @@ def _spans(lines: Sequence[str]) -> list[tuple[int, int]]:
         else:
             spans.append((start, end))
     return spans
+
+
+def _without_remark(line: str) -> str:
+    """The line up to a # that follows a number."""
+    return re.sub(r"(?<=\d)\s+#\s[^\"]*$", "", line) if "#" in line else line
 
 
 def _words(line: str) -> list[str]:

@@ -77,7 +77,7 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
     if layout.width == 1 and options.decimal == "," and not grid.options.decimal:
         notes.append("The commas were read as decimal marks; --separator comma makes two columns.")
 
-    columns, values, ambiguities = [], [], {}
+    columns, values, ambiguities = [], [], dict[int, str]()
     for position, (reader, name) in enumerate(zip(readers, names, strict=True)):
         tick = partial(progress, _READING_SHARE + (1 - _READING_SHARE) * position / len(readers))
         if reader.doubt and not reader.answer:

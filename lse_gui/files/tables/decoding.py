@@ -24,6 +24,7 @@ class Chunks:
 
     def __init__(self, stream: BinaryIO, encoding: str | None) -> None:
         self.encoding = encoding
+        self.chunk_bytes = CHUNK_BYTES
         self._stream = stream
         self._decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
 
@@ -39,7 +40,7 @@ class Chunks:
             end = len(text) if position == size else _end_of_rows(text)
             if end or position == size:
                 yield text[:end], position / size
-            rest, wanted = text[end:], CHUNK_BYTES
+            rest, wanted = text[end:], self.chunk_bytes
             if len(rest) > LONGEST_LINE:
                 raise InputError(f"No table found: a line is over {LONGEST_LINE >> 20} MB long.")
 

@@ -80,7 +80,7 @@ def head_of(rows: Iterable[Row], header_row: int | None) -> list[Row]:
         if row.line > (header_row or 0):
             counted += 1
             values += sum(content(cell) is Content.VALUE for cell in row.cells)
-        if counted > _HEAD_ROWS or (values > _HEAD_VALUES and counted > 10):
+        if counted > _HEAD_ROWS or (values > _HEAD_VALUES and counted > 7):
             break
     return head
 

@@ -22,7 +22,7 @@ from lse_gui.files.tables.splitting import Splitter, lines_of
 # In order of preference: commas and spaces also occur within cells.
 _SEPARATORS = "\t;|, "
 _WORKERS = min(4, os.cpu_count() or 1)
-_FEWEST_LINES = 20
+_FEWEST_LINES = 14
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
 
 
@@ -52,6 +52,8 @@ class TextGrid:
         self.options = replace(options, separator=self._splitter.separator, encoding=self._source.encoding)
 
     def batches(self, width: int) -> Iterator[tuple[Batch, float]]:
+        # Each batch costs a little for every column, so wide tables take longer chunks.
+        self._source.chunk_bytes *= min(1 + width // 250, 8)
         yield Batch.of(self._rows, width), self._share
         line = len(self._lines) + 1
         for chunk, columns, share in self._split_ahead(width):
@@ -94,7 +96,7 @@ def _first_lines(lines: list[str]) -> list[str]:
     for count, line in enumerate(lines, 1):
         found = sum(map(line.count, "0123456789"))
         digits += found if 4 * found > len(line.replace(" ", "")) else found // 4
-        if digits > 5000 and count >= _FEWEST_LINES:
+        if digits > 5000 and count >= _FEWEST_LINES // 2:
             return lines[:count]
     return lines
 

@@ -24,7 +24,9 @@ Result = TypeVar("Result")
 
 class SheetGrid:
     def __init__(self, data: bytes, options: ImportOptions, tick: Callable[[], None]) -> None:
-        book = _patiently(lambda: CalamineWorkbook.from_filelike(BytesIO(data)), tick)
+        book = _patiently(
+            lambda: CalamineWorkbook.from_filelike(BytesIO(data), load_merged_cells=False), tick
+        )
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         if options.sheet is not None:
