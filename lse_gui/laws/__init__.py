@@ -1,0 +1,39 @@
+"""The model language, and the engines that turn a model into a joint law to estimate from."""
+
+from lse_gui.laws.edits import (
+    names_of,
+    normalised,
+    region_of,
+    table_of,
+    with_parameter,
+    with_region,
+    with_table,
+)
+from lse_gui.laws.formulas import function_of
+from lse_gui.laws.law import Law
+from lse_gui.laws.model import Model, Parameter
+from lse_gui.laws.parsing import TotalError, parse
+from lse_gui.laws.picture import Picture, Slice
+from lse_gui.laws.reference import REFERENCE, Entry
+from lse_gui.laws.syntax import ModelError
+
+__all__ = [
+    "REFERENCE",
+    "Entry",
+    "Law",
+    "Model",
+    "ModelError",
+    "Parameter",
+    "Picture",
+    "Slice",
+    "TotalError",
+    "function_of",
+    "names_of",
+    "normalised",
+    "parse",
+    "region_of",
+    "table_of",
+    "with_parameter",
+    "with_region",
+    "with_table",
+]

@@ -1,0 +1,211 @@
+"""E[Y|X] by numerical integration.
+
+Values of X that have a probability of their own are grouped. For the rest, each x has its own integral,
+and the conditional variance is then integrated over x.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from lse_gui.arrays import Floats, Mask
+from lse_gui.errors import Undefined
+from lse_gui.estimation.exact import rationals
+from lse_gui.estimation.groups import distinct_rows
+from lse_gui.laws.integrals import LEAST_ERROR, Cloud, Integrals, quantiles
+from lse_gui.laws.means import ModelMean, lookup, pooled, snapped
+from lse_gui.laws.slices import Slices
+from lse_gui.laws.system import on_atoms
+
+_NEGLIGIBLE = 1e-9
+# For more points than this, the curve is interpolated.
+_MOST_DIRECT = 600
+_ORDER = 20
+_MOST_ROUNDS = 30
+_MOST_WORK = 1_200_000
+_LEVELS = np.array([0, 1e-15, 1e-9, 1e-5, 1e-3, 0.03, 0.2])
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """E[Y|X] on some of the values of X."""
+
+    function: Callable[[Floats], Floats]
+    mass: float  # the probability of those values
+    scatter: Floats  # for each target, this part's share of the mean squared error
+    doubt: float  # as a share of var(Y)
+
+
+def conditional_mean(integrals: Integrals, slices: Slices, variances: Floats) -> ModelMean:
+    system, cloud = integrals.system, integrals.fine
+    units = np.where(variances > 0, variances, np.inf)
+    atomic = on_atoms(system.x, cloud.points.values, len(cloud.weights))
+    spread = cloud.weights[~atomic].sum()
+    if len(system.x) > 1 and spread > _NEGLIGIBLE:
+        raise Undefined(
+            "With several observations, it is computed only if they are discrete or jointly Gaussian."
+        )
+    parts = []
+    if slices.counts:
+        parts.append(_over_counts(slices, cloud, units, 120 if integrals.quick else 1800))
+    else:
+        if 1 - spread > _NEGLIGIBLE:
+            parts.append(_grouped(integrals, atomic, units))
+        if spread > _NEGLIGIBLE:
+            parts.append(_over_density(integrals, slices, ~atomic, units))
+    missed = abs(sum(part.mass for part in parts) - 1)
+    error = LEAST_ERROR + missed + sum(part.doubt for part in parts)
+    if len(system.x) == 1 and not error < (0.2 if integrals.quick else 0.02):
+        # Solving for X failed or was rough, and averaging over neighbours may do better.
+        binned = _binned(integrals, units)
+        if not error < binned.doubt:
+            parts, error = [binned], binned.doubt
+    elif not error < 0.2:
+        raise Undefined("The observations take too many values together to work it out.")
+
+    def function(x: Floats) -> Floats:
+        means = parts[0].function(x)
+        for part in parts[1:]:
+            means = np.where(np.isnan(means), part.function(x), means)
+        return means
+
+    mse = rationals(np.minimum(sum(part.scatter for part in parts), variances))
+    return ModelMean(function, mse, float(error), "continuous" if spread > _NEGLIGIBLE else "values")
+
+
+def _grouped(integrals: Integrals, atomic: Mask, units: Floats) -> _Part:
+    count = len(integrals.system.x)
+
+    def groups(cloud: Cloud, rows: Mask) -> tuple[Floats, Floats, Floats, Floats]:
+        x = cloud.outputs[rows, :count]
+        keys, group = distinct_rows(snapped(x))
+        keys[group] = x
+        return keys, *pooled(group, len(keys), cloud.outputs[rows, count:], cloud.weights[rows])
+
+    fine, coarse = integrals.fine, integrals.coarse
+    x, masses, means, scatter = groups(fine, atomic)
+    x2, masses2, means2, scatter2 = groups(
+        coarse, on_atoms(integrals.system.x, coarse.points.values, len(coarse.weights))
+    )
+    function = lookup(x, means)
+    # A value that only one of the rules reaches counts as wholly in doubt.
+    gaps = np.nan_to_num(np.abs(function(x2) - means2) / np.sqrt(units), nan=1).max(axis=1)
+    doubt = masses2 @ gaps + np.max(np.abs(scatter.sum(axis=0) - scatter2.sum(axis=0)) / units)
+    if fine.rule.lattice:
+        doubt += (len(x) + 10) / fine.rule.order
+    return _Part(function, masses.sum(), scatter.sum(axis=0), doubt)
+
+
+def _over_counts(slices: Slices, cloud: Cloud, units: Floats, most: int) -> _Part:
+    """Sum over the whole numbers: each of them if they are few, and otherwise ever more thinly."""
+    low, high = quantiles(cloud.outputs[:, 0], cloud.weights, np.array([1e-16, 1 - 1e-14]))
+    x = low + np.arange(min(high - low + 1, most // 3))
+    if x[-1] < high:
+        even = quantiles(cloud.outputs[:, 0], cloud.weights, np.linspace(0.01, 0.99, 20))
+        gaps = [np.linspace(a, b, most // 60) for a, b in pairwise(even)]
+        x = np.unique(
+            np.round(np.concatenate([x, low - 1 + np.geomspace(len(x), high - low + 1, most // 3), *gaps]))
+        )
+    widths = np.gradient(np.concatenate([[x[0] - 1], x, [x[-1] + 1]]))[1:-1]
+    (chances, _, scatter), (_, _, second) = slices.summary(x), slices.summary(x, check=True)
+    doubt = np.max(widths @ np.abs(scatter - second) / units)
+
+    def function(at: Floats) -> Floats:
+        values, where = np.unique(at[:, 0], return_inverse=True)
+        return slices.summary(values)[1][where]
+
+    return _Part(function, widths @ chances, widths @ scatter, doubt)
+
+
+def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Floats) -> _Part:
+    """Gauss–Legendre panels along x, halved wherever the integrand is not yet a polynomial."""
+    cloud = integrals.fine
+    levels = _LEVELS[[1, 4, 5]] if integrals.quick else _LEVELS[1:]
+    found = cloud.outputs[rows, 0], cloud.weights[rows]
+    edges = np.unique(quantiles(*found, np.concatenate([levels, [0.5], 1 - levels])))
+    edges = edges[np.isfinite(edges)]
+    roots, weights = legendre.leggauss(_ORDER // 2 if integrals.quick else _ORDER)
+    # Crowding the points towards both ends of a panel tames a density that is infinite there.
+    places, stretch = 0.5 + roots * (3 - roots**2) / 4, 0.75 * (1 - roots**2) * weights
+    highest = legendre.legvander(roots, len(roots) - 1)[:, -3:]
+    starts, widths = edges[:-1], np.diff(edges)
+    knots, curves, masses, scatters = [], [], [], []
+    doubt, tolerance, spent = 0.0, 1e-4 if slices.on_lattice else 1e-11, slices.work
+    for round_ in range(_MOST_ROUNDS):
+        x, lengths = starts[:, None] + widths[:, None] * places, widths[:, None] * stretch
+        density, means, scatter = slices.summary(x.ravel())
+        terms = lengths.reshape(-1, 1) * np.column_stack([density, scatter / units])
+        if round_ == 0:
+            rough = slices.summary(x.ravel(), check=True)
+            gaps = np.nan_to_num(np.abs(means - rough[1]) / np.sqrt(units)).max(axis=1)
+            doubt = terms[:, 0] @ gaps + np.max(lengths.ravel() @ np.abs(scatter - rough[2]) / units)
+            tolerance = max(tolerance, doubt / 100)
+        # The size of a panel's highest Legendre coefficients is a generous bound on its error.
+        unsettled = np.abs(highest.T @ terms.reshape(*x.shape, -1)).sum(axis=1).max(axis=1, initial=0)
+        last = integrals.quick or round_ == _MOST_ROUNDS - 1 or slices.work - spent > _MOST_WORK
+        done = np.full(len(x), True) if last else unsettled <= tolerance
+        done[np.argsort(unsettled)[:-16]] = True
+        doubt += unsettled[done].sum()
+        kept = np.repeat(done, len(places)) & (density > 0)
+        knots.append(x.ravel()[kept])
+        curves.append(means[kept])
+        masses.append(terms[kept, 0])
+        scatters.append(lengths.ravel()[kept] @ scatter[kept])
+        if done.all():
+            break
+        starts, widths = starts[~done], widths[~done] / 2
+        starts, widths = np.concatenate([starts, starts + widths]), np.tile(widths, 2)
+    x, means = np.concatenate(knots), np.concatenate(curves)
+    nudge = 1e-10 * np.ptp(quantiles(*found, np.array([0.1, 0.9])))
+
+    def function(at: Floats) -> Floats:
+        values, where = np.unique(at[:, 0], return_inverse=True)
+        if len(values) > _MOST_DIRECT and len(x):
+            return _interpolated(values, x, means, nudge + 1e-3 * np.ptp(edges))[where]
+        direct = slices.summary(values)[1]
+        # At the very end of its range X has no density, but the mean there has a limit.
+        gaps = np.flatnonzero(np.isnan(direct[:, 0]))
+        if len(gaps):
+            right, left = np.split(
+                slices.summary(np.concatenate([values[gaps] + nudge, values[gaps] - nudge]))[1], 2
+            )
+            direct[gaps] = np.where(np.isnan(right), left, right)
+        return direct[where]
+
+    return _Part(function, np.concatenate(masses).sum(), np.sum(scatters, axis=0), doubt)
+
+
+def _binned(integrals: Integrals, units: Floats) -> _Part:
+    """The last resort: a line through the means of bins that hold equally many outcomes."""
+    cloud = integrals.cloud(integrals.quadrature.lattice_rule(8000 if integrals.quick else 400_000))
+    x, y = cloud.outputs[:, 0], cloud.outputs[:, 1:]
+    reach = max(np.ptp(x), abs(x[0])) * 1e-2
+
+    def through(bins: int) -> tuple[Floats, Floats]:
+        edges = np.unique(quantiles(x, cloud.weights, np.arange(1, bins) / bins))
+        # An edge is a bin of its own, since it may be a value with a probability of its own.
+        group = np.searchsorted(edges, x) + np.searchsorted(edges, x, "right")
+        masses, means, _ = pooled(group, 2 * len(edges) + 1, cloud.outputs, cloud.weights)
+        kept = masses > 0.05 / bins
+        return means[kept, 0], means[kept, 1:]
+
+    bins = int(len(x) ** (1 / 3))
+    (knots, means), rough = through(2 * bins), through(bins)
+    fitted = _interpolated(x, knots, means, np.inf)
+    gaps = cloud.weights @ np.abs(fitted - _interpolated(x, *rough, np.inf)) / np.sqrt(units)
+
+    def function(at: Floats) -> Floats:
+        inside = (at >= x.min() - reach) & (at <= x.max() + reach)
+        return np.where(inside, _interpolated(at[:, 0], knots, means, np.inf), np.nan)
+
+    return _Part(function, 1.0, cloud.weights @ (y - fitted) ** 2, 2 * gaps.max() + 1e-3)
+
+
+def _interpolated(at: Floats, x: Floats, means: Floats, reach: float) -> Floats:
+    """Straight between the knots, level for a `reach` beyond them, and NaN further out."""
+    order = np.argsort(x)
+    values = np.array([np.interp(at, x[order], column[order]) for column in means.T]).T
+    return np.where(((at >= x.min() - reach) & (at <= x.max() + reach))[:, None], values, np.nan)
