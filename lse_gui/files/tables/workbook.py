@@ -24,9 +24,7 @@ Result = TypeVar("Result")
 
 class SheetGrid:
     def __init__(self, data: bytes, options: ImportOptions, tick: Callable[[], None]) -> None:
-        book = _patiently(
-            lambda: CalamineWorkbook.from_filelike(BytesIO(data), load_merged_cells=False), tick
-        )
+        book = _patiently(lambda: CalamineWorkbook.from_filelike(BytesIO(data)), tick)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         if options.sheet is not None:
@@ -82,7 +80,9 @@ class SheetGrid:
     def _open(
         self, book: CalamineWorkbook, name: str, options: ImportOptions, tick: Callable[[], None]
     ) -> None:
-        self._sheet: CalamineSheet = _patiently(lambda: book.get_sheet_by_name(name), tick)
+        self._sheet: CalamineSheet = _patiently(
+            lambda: book.get_sheet_by_name(name, load_merged_cells=False), tick
+        )
         self._height = self._sheet.end[0] + 1 if self._sheet.end else 0
         check_size(self._height, self._sheet.width)
         self.head = head_of(self._rows(), options.header_row)
