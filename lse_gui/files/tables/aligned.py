@@ -33,6 +33,8 @@ class AlignedColumns:
     def split(self, line: str) -> list[str]:
         line = _without_remark(line)
         words = _words(line)
+        if words[:1] == ["#"] and not holds_value(words) and not filler(words[1:]):
+            return ["#", *self.split(line.replace("#", " ", 1))]  # it may be the header
         if filler(words):
             return words
         if holds_value(words):

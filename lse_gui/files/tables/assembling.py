@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -47,8 +46,12 @@ def open_grid(stream: BinaryIO, options: ImportOptions, progress: Callable[[floa
 def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: bool) -> Reading:
     layout = find_layout(grid.head, grid.options.header_row, grid.options.separator)
     screen = Screen(layout)
-    readers = [ColumnReader(grid.options) for _ in range(layout.width)]
-    lines, rows, share = [], 0, 1.0
+    lines, rows, share = [], 0, 0.0
+
+    def tick() -> None:
+        progress(_READING_SHARE * share)
+
+    readers = [ColumnReader(grid.options, tick) for _ in range(layout.width)]
     for batch, share in grid.batches(layout.width):
         data = screen.data_in(batch, last=share == 1)
         lines.append(data.lines)
@@ -58,7 +61,7 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
         check_size(max(rows, expected // 3), layout.width)
         for reader, cells in zip(readers, data.columns, strict=True):
             reader.add(cells, data.lines, expected)
-            progress(_READING_SHARE * share)
+            tick()
         if first_rows_only and rows:
             break
 
@@ -79,10 +82,9 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
 
     columns, values, ambiguities = [], [], dict[int, str]()
     for position, (reader, name) in enumerate(zip(readers, names, strict=True)):
-        tick = partial(progress, _READING_SHARE + (1 - _READING_SHARE) * position / len(readers))
         if reader.doubt and not reader.answer:
             answer, ambiguity, note = _resolve(QUESTIONS[reader.kind], reader.doubt, name, options)
-            reader.convert(answer, tick)
+            reader.convert(answer)
             ambiguities |= {position: ambiguity} if ambiguity else {}
             notes += [note] if note else []
         column, floats, remarks = reader.finish(name, layout.units[kept[position]])

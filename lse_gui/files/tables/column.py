@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,8 @@ class ColumnReader:
     until some cell settles it, or the file ends.
     """
 
-    def __init__(self, options: ImportOptions) -> None:
+    def __init__(self, options: ImportOptions, tick: Callable[[], None]) -> None:
+        self._tick = tick
         self.kind: Kind | None = None
         self.answer: str | None = None
         self.doubt: Doubt | None = None
@@ -54,10 +56,10 @@ class ColumnReader:
         if self.answer or not self.doubt:
             self.convert(self.answer)
 
-    def convert(self, answer: str | None, tick: Callable[[], None] = lambda: None) -> None:
+    def convert(self, answer: str | None) -> None:
         """Converts the waiting batches."""
         while self._waiting:
-            tick()
+            self._tick()
             values, unread = self._floats(self._waiting.pop(0), answer)
             self._unread |= {self._rows + row: text for row, text in unread.items()}
             self._append(values)
@@ -92,16 +94,18 @@ class ColumnReader:
         self._rows = end
 
     def _floats(self, cells: Cells, answer: str | None) -> tuple[Floats, dict[int, str]]:
+        read: Callable[[str], float | None]
+        bulk = None
         if self.kind == "date":
             order = answer or "dmy"
-            return completed(plain_dates(cells, order), cells, lambda text: parse_date(text, order))
-        decimal = answer or "."
-        if self.kind in ("number", None) and self._unit != "%":
-            return completed(plain_numbers(cells, decimal), cells, lambda text: self._number(text, decimal))
-        unknown = np.full(len(cells.text), np.nan)
-        if self.kind == "number":
-            return completed(unknown, cells, lambda text: self._number(text, decimal))
-        return completed(unknown, cells, parse_time if self.kind == "time" else self._label)
+            bulk, read = plain_dates(cells, order), partial(parse_date, order=order)
+        elif self.kind in ("number", None):
+            decimal = answer or "."
+            bulk = None if self._unit == "%" else plain_numbers(cells, decimal)
+            read = partial(self._number, decimal=decimal)
+        else:
+            read = parse_time if self.kind == "time" else self._label
+        return completed(np.full(len(cells.text), np.nan) if bulk is None else bulk, cells, read, self._tick)
 
     def _number(self, text: str, decimal: str) -> float | None:
         number = parse_number(text, decimal)

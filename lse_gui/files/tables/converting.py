@@ -13,6 +13,7 @@ from lse_gui.files.tables.dates import MICROSECONDS_A_DAY
 from lse_gui.model.table import LARGEST_VALUE
 
 _PLAIN_NUMBER = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,4})?$"
+_CELLS_A_TICK = 4096
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 
@@ -48,7 +49,7 @@ def plain_dates(cells: Cells, order: str) -> Floats:
 
 
 def completed(
-    values: Floats, cells: Cells, read: Callable[[str], float | None]
+    values: Floats, cells: Cells, read: Callable[[str], float | None], tick: Callable[[], None]
 ) -> tuple[Floats, dict[int, str]]:
     """The values with each NaN read by `read`, and by row the text that it could not read."""
     rows = np.flatnonzero(np.isnan(values))
@@ -57,7 +58,11 @@ def completed(
     encoded = cells.text.take(rows).dictionary_encode()
     codes = encoded.indices.to_numpy()
     distinct = [text.strip() for text in encoded.dictionary.to_pylist()]
-    results = [np.nan if text.lower() in MISSING_MARKS else read(text) for text in distinct]
+    results: list[float | None] = []
+    for start in range(0, len(distinct), _CELLS_A_TICK):
+        tick()
+        some = distinct[start : start + _CELLS_A_TICK]
+        results += [np.nan if text.lower() in MISSING_MARKS else read(text) for text in some]
     values = values.copy()
     values[rows] = np.array(results, float)[codes]
     failed = np.array([result is None for result in results])[codes]

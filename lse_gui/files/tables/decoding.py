@@ -6,8 +6,6 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-import chardet
-
 from lse_gui.errors import InputError
 
 FIRST_CHUNK_BYTES = 1 << 18
@@ -49,6 +47,8 @@ class Chunks:
             # ASCII is part of every likely encoding, so the choice waits for a block that tells them apart.
             if block.isascii() and b"\0" not in block:
                 return block
+            import chardet  # slow to load, and most files never get here
+
             found = chardet.detect(block, include_encodings=_LIKELY_ENCODINGS, max_bytes=len(block))
             self.encoding = found["encoding"]
             if self.encoding is None:

@@ -125,8 +125,8 @@ def _find_header(rows: Sequence[Row], shape: Shape) -> tuple[Row | None, int]:
     if not section.data:
         # No row is quite of the table's shape, so any with a value must do.
         start = next(i for i, row in enumerate(rows) if holds_value(row.cells) and not filler(row.cells))
-        above = start and not filler(rows[start - 1].cells) and shape.could_name(rows[start - 1].cells)
-        section = _Section(start - 1 if above else None, [start])
+        headed = start and not filler(rows[start - 1].cells) and shape.could_name(rows[start - 1].cells)
+        section = _Section(start - 1 if headed else None, [start])
     first, *later = section.data
     fewest = 1 if section.heading is None else 3
     if are_numbered_names(rows[first].cells, [rows[i].cells for i in later], fewest):

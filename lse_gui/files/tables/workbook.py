@@ -118,7 +118,7 @@ def _patiently(load: Callable[[], Result], tick: Callable[[], None]) -> Result:
         try:
             outcome.set_result(load())
         except BaseException as error:  # a panic in the library is not an Exception
-            problem = f"It is not a workbook that can be read: it may be damaged or locked ({error})."
+            problem = f"The workbook may be damaged, locked or too large ({error})."
             outcome.set_exception(InputError(problem))
 
     Thread(target=run, daemon=True).start()

@@ -2,7 +2,7 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lse_gui.errors import InputError
@@ -38,6 +38,7 @@ def test_written_floats_come_back_exactly(rows, style, above, line_end):
 
 
 @settings(max_examples=300)
+@example("%;1\nsep=;1\n$5;Source:\né;Source:", ImportOptions())
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join), st.just(ImportOptions()) | OPTIONS)
 def test_any_text_gives_a_sound_table_or_a_refusal(text, options):
     try:
