@@ -9,13 +9,13 @@ from lse_gui.laws.edits import (
     with_region,
     with_table,
 )
-from lse_gui.laws.formulas import function_of
 from lse_gui.laws.law import Law
 from lse_gui.laws.model import Model, Parameter
 from lse_gui.laws.parsing import TotalError, parse
 from lse_gui.laws.picture import Picture, Slice
 from lse_gui.laws.reference import REFERENCE, Entry
 from lse_gui.laws.syntax import ModelError
+from lse_gui.laws.typed import function_of, polynomial_of
 
 __all__ = [
     "REFERENCE",
@@ -31,6 +31,7 @@ __all__ = [
     "names_of",
     "normalised",
     "parse",
+    "polynomial_of",
     "region_of",
     "table_of",
     "with_parameter",

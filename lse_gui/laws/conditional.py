@@ -25,7 +25,9 @@ _NEGLIGIBLE = 1e-9
 _MOST_DIRECT = 600
 _ORDER = 20
 _MOST_ROUNDS = 30
-_MOST_WORK = 1_200_000
+_MOST_WORK = 1_000_000
+# One x in this many is integrated a second time, more coarsely, to gauge the error.
+_CHECKED = 3
 _LEVELS = np.array([0, 1e-15, 1e-9, 1e-5, 1e-3, 0.03, 0.2])
 
 
@@ -111,7 +113,9 @@ def _over_counts(slices: Slices, cloud: Cloud, units: Floats, most: int) -> _Par
         )
     widths = np.gradient(np.concatenate([[x[0] - 1], x, [x[-1] + 1]]))[1:-1]
     (chances, _, scatter), (_, _, second) = slices.summary(x), slices.summary(x, check=True)
-    doubt = np.max(widths @ np.abs(scatter - second) / units)
+    # Where values were skipped, summing from the left and from the right brackets the truth.
+    skipped = (np.diff(x) - 1) @ np.abs(np.diff(scatter, axis=0))
+    doubt = np.max((widths @ np.abs(scatter - second) + skipped) / units)
 
     def function(at: Floats) -> Floats:
         values, where = np.unique(at[:, 0], return_inverse=True)
@@ -139,9 +143,11 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
         density, means, scatter = slices.summary(x.ravel())
         terms = lengths.reshape(-1, 1) * np.column_stack([density, scatter / units])
         if round_ == 0:
-            rough = slices.summary(x.ravel(), check=True)
-            gaps = np.nan_to_num(np.abs(means - rough[1]) / np.sqrt(units)).max(axis=1)
-            doubt = terms[:, 0] @ gaps + np.max(lengths.ravel() @ np.abs(scatter - rough[2]) / units)
+            some = slice(1, None, _CHECKED)
+            _, rough_means, rough_scatter = slices.summary(x.ravel()[some], check=True)
+            gaps = np.nan_to_num(np.abs(means[some] - rough_means) / np.sqrt(units)).max(axis=1)
+            slips = lengths.ravel()[some] @ np.abs(scatter[some] - rough_scatter) / units
+            doubt = _CHECKED * (terms[some, 0] @ gaps + slips.max())
             tolerance = max(tolerance, doubt / 100)
         # The size of a panel's highest Legendre coefficients is a generous bound on its error.
         unsettled = np.abs(highest.T @ terms.reshape(*x.shape, -1)).sum(axis=1).max(axis=1, initial=0)

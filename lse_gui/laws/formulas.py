@@ -1,19 +1,14 @@
 """Giving meaning to the terms of a statement: formulas, constants and lists of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import reduce
-from typing import Any
 
-import numpy as np
 from gmpy2 import mpq
 
-from lse_gui.arrays import Floats
-from lse_gui.errors import InputError
-from lse_gui.laws.expression import LARGEST, NO_NUMBER, PI, Expr, Number, Symbol, apply, evaluate, number
-from lse_gui.laws.operations import quietly
+from lse_gui.laws.expression import LARGEST, NO_NUMBER, PI, Expr, Number, apply, number
 from lse_gui.laws.reference import ENTRIES, REFERENCE
-from lse_gui.laws.syntax import ModelError, Term, lone_term
+from lse_gui.laws.syntax import ModelError, Term
 
 # Of a formula with every name written out.
 _DEEPEST = 150
@@ -70,23 +65,6 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if other.lower().partition("(")[0] in by_lower_case:
         close = [other]
     return f" Did you mean {close[0]}?" if close else ""
-
-
-def function_of(text: str, names: Sequence[str]) -> Callable[..., Floats]:
-    """The formula as a function of one array for each name. It gives NaN or ±inf where it has no value."""
-    symbols = [Symbol() for _ in names]
-    try:
-        expression = formula(lone_term(text), dict(zip(names, symbols, strict=True)))
-    except ModelError as error:
-        raise InputError(error.reason) from None
-
-    @quietly
-    def function(*arrays: Any) -> Floats:
-        columns = np.broadcast_arrays(*(np.asarray(array, float) for array in arrays))
-        (values,) = evaluate([expression], dict(zip(symbols, columns, strict=True)))
-        return values + np.zeros(columns[0].shape if columns else ())
-
-    return function
 
 
 def _operand(term: Term, scope: Scope) -> Expr:

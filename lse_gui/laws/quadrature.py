@@ -211,14 +211,11 @@ class Quadrature:
                 cuts[draw] = [Roots(switch, draw) for switch in own]
                 roots = [root for cut in cuts[draw] for root in cut.formulas or ()]
                 if draw is self._pivot:
-                    equation = self._equation
-                    meetings += [
-                        substitute(equation.expression, draw, at)
-                        for at in (*ends, *roots, *self._landmarks(draw))
-                    ]
-                    roots = equation.formulas or []
-                    unsolved = [cut.expression for cut in cuts[draw] if cut.formulas is None]
-                    meetings += [substitute(switch, draw, root) for switch in unsolved for root in roots]
+                    marks, solved = [*ends, *self._landmarks(draw)], self._equation.formulas
+                    marks += roots if solved is None else []
+                    meetings += [substitute(self._equation.expression, draw, mark) for mark in marks]
+                    roots = solved or []
+                    meetings += [substitute(switch, draw, root) for switch in own for root in roots]
                 else:
                     meetings += [substitute(switch, draw, end) for switch in own for end in ends]
                     paired = roots[:_MOST_PAIRED]

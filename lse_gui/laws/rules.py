@@ -126,19 +126,20 @@ def over_values(family: Discrete, parameters: list[Any], rows: int, rule: Rule) 
     return Branches(*(np.concatenate(pair) for pair in zip(listed, thinned, strict=True)))
 
 
-@cache
-def _irrational(dimension: int) -> float:
-    """The golden ratio, then roots of primes: their multiples fill the unit cube evenly."""
-    primes = (n for n in count(2) if n != 5 and all(n % k for k in range(2, math.isqrt(n) + 1)))
-    return (math.sqrt(5) - 1) / 2 if dimension == 1 else math.sqrt(next(islice(primes, dimension - 2, None)))
+@lru_cache(maxsize=16)
+def lattice(points: int, dimension: int, reshuffled: bool) -> Floats:
+    """One coordinate of a Hammersley set, which fills the unit cube evenly.
 
-
-@lru_cache(maxsize=8)
-def lattice(points: int, dimension: int, shifted: bool) -> Floats:
-    """One coordinate of a Kronecker lattice in the unit cube."""
-    steps = np.arange(points) + 0.5
+    Each digit is shuffled in a fixed way, since large bases would otherwise move in step.
+    """
     if dimension == 0:
-        return steps / points
-    places = (steps + shifted * 1000 * math.e * dimension) * _irrational(dimension)
-    # Folding the cube makes any integrand periodic, which lattices need.
-    return np.clip(np.abs(2 * (places - np.floor(places)) - 1), 0.1 / points, 1 - 0.1 / points)
+        return (np.arange(points) + 0.5) / points
+    primes = (n for n in count(2) if all(n % k for k in range(2, math.isqrt(n) + 1)))
+    base = next(islice(primes, dimension - 1, None))
+    shuffler = np.random.default_rng([dimension, reshuffled])
+    places, unit = np.zeros(1), 1.0
+    while len(places) < points:
+        unit /= base
+        digits = shuffler.permutation(base)[: math.ceil(points / len(places))]
+        places = np.add.outer(digits * unit, places).ravel()
+    return places[:points] + unit / 2
