@@ -9,20 +9,24 @@ from lse_gui.laws.edits import (
     with_region,
     with_table,
 )
-from lse_gui.laws.law import Law
+from lse_gui.laws.finite import Atoms, MeanTable
+from lse_gui.laws.law import Law, Nodes
 from lse_gui.laws.model import Model, Parameter
 from lse_gui.laws.parsing import TotalError, parse
 from lse_gui.laws.picture import Picture, Slice
 from lse_gui.laws.reference import REFERENCE, Entry
 from lse_gui.laws.syntax import ModelError
-from lse_gui.laws.typed import function_of, polynomial_of
+from lse_gui.laws.typed import function_of
 
 __all__ = [
     "REFERENCE",
+    "Atoms",
     "Entry",
     "Law",
+    "MeanTable",
     "Model",
     "ModelError",
+    "Nodes",
     "Parameter",
     "Picture",
     "Slice",
@@ -31,7 +35,6 @@ __all__ = [
     "names_of",
     "normalised",
     "parse",
-    "polynomial_of",
     "region_of",
     "table_of",
     "with_parameter",

@@ -1,7 +1,7 @@
 """Formulas multiplied out as polynomials in the draws, with exact coefficients and any whole powers."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gmpy2 import mpq
@@ -9,8 +9,10 @@ from gmpy2 import mpq
 from lse_gui.estimation.exact import Rational
 from lse_gui.laws.draws import NoClosedForm
 from lse_gui.laws.expression import Expr, Number, fold
+from lse_gui.laws.operations import bits
 
 _HIGHEST_POWER = 400
+_BITS_A_STEP = 400
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 Powers = tuple[int, ...]
@@ -34,9 +36,9 @@ class Ring:
             return value
         return Poly(self, {self.no_powers: mpq(value)} if value else {})
 
-    def expand(self, expressions: Sequence[Expr], fixed: dict[Any, int]) -> list["Poly"]:
-        """Multiply out, with some draws held at `fixed` values."""
-        known: dict[Expr, Any] = {draw: self.constant(value) for draw, value in fixed.items()}
+    def expand(self, expressions: Sequence[Expr], picked: Mapping[Expr, Expr]) -> list["Poly"]:
+        """Multiply out. `picked` gives the option that each pick takes, inner picks first."""
+        known: dict[Expr, Any] = {}
         for i, generator in enumerate(self.generators):
             known[generator] = Poly(self, {(*self.no_powers[:i], 1, *self.no_powers[i + 1 :]): mpq(1)})
 
@@ -45,17 +47,23 @@ class Ring:
                 return self.constant(part.value)
             if part.operation in _ARITHMETIC:
                 return _ARITHMETIC[part.operation](*arguments)
-            if part.operation == "pick":
-                return arguments[1 + int(arguments[0].plain())]
             if part.operation == "^":
                 exponent = arguments[1].plain()
                 if not isinstance(exponent, Poly) and exponent.denominator == 1:
                     return arguments[0] ** int(exponent)
             raise NoClosedForm
 
+        for pick, option in picked.items():
+            known[pick] = fold(option, known, step)
         results = [fold(expression, known, step) for expression in expressions]
         self.spend(len(known))
         return results
+
+
+def _longest(terms: dict[Powers, Rational]) -> int:
+    """The bits in the longest coefficient, judged from the first and last, where powers pile up."""
+    ends = (next(iter(terms.values())), next(reversed(terms.values()))) if terms else ()
+    return max(map(bits, ends), default=0)
 
 
 class Poly:
@@ -82,7 +90,8 @@ class Poly:
 
     def __mul__(self, other: Any) -> "Poly":
         factor = self.ring.constant(other).terms
-        self.ring.spend(len(self.terms) * len(factor))
+        length = _longest(self.terms) + _longest(factor)
+        self.ring.spend(len(self.terms) * len(factor) * (1 + length // _BITS_A_STEP))
         terms: dict[Powers, Rational] = {}
         for left, a in self.terms.items():
             for right, b in factor.items():
@@ -101,9 +110,7 @@ class Poly:
             raise NoClosedForm
         if len(self.terms) == 1:
             ((powers, coefficient),) = self.terms.items()
-            self.ring.spend(
-                abs(exponent) * (coefficient.numerator * coefficient.denominator).bit_length() // 8
-            )
+            self.ring.spend(abs(exponent) * bits(coefficient) // 8)
             return Poly(self.ring, {tuple(power * exponent for power in powers): coefficient**exponent})
         result = self.ring.constant(1)
         for _ in range(exponent):

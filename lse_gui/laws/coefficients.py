@@ -7,8 +7,8 @@ from gmpy2 import mpq
 
 from lse_gui.arrays import Rationals
 from lse_gui.laws.algebra import Ring
+from lse_gui.laws.draws import NoClosedForm
 from lse_gui.laws.expression import Symbol
-from lse_gui.laws.families import NoClosedForm
 from lse_gui.laws.formulas import formula
 from lse_gui.laws.syntax import lone_term
 

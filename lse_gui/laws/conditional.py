@@ -52,15 +52,19 @@ def conditional_mean(integrals: Integrals, slices: Slices, variances: Floats) ->
         )
     parts = []
     if slices.counts:
-        parts.append(_over_counts(slices, cloud, units, 120 if integrals.quick else 1800))
+        most = 120 if integrals.quick else max(120, int(1800 / system.effort))
+        parts.append(_over_counts(slices, cloud, units, most))
     else:
         if 1 - spread > _NEGLIGIBLE:
             parts.append(_grouped(integrals, atomic, units))
         if spread > _NEGLIGIBLE:
             parts.append(_over_density(integrals, slices, ~atomic, units))
     missed = abs(sum(part.mass for part in parts) - 1)
-    error = LEAST_ERROR + missed + sum(part.doubt for part in parts)
-    if len(system.x) == 1 and not error < (0.2 if integrals.quick else 0.02):
+    error = LEAST_ERROR + 2 * missed + sum(part.doubt for part in parts)
+    rough = 0.2 if integrals.quick else 0.02
+    if len(system.x) == 1 and spread > _NEGLIGIBLE and slices.on_lattice:
+        rough /= 8
+    if len(system.x) == 1 and not error < rough:
         # Solving for X failed or was rough, and averaging over neighbours may do better.
         binned = _binned(integrals, units)
         if not error < binned.doubt:
@@ -131,6 +135,8 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
     found = cloud.outputs[rows, 0], cloud.weights[rows]
     edges = np.unique(quantiles(*found, np.concatenate([levels, [0.5], 1 - levels])))
     edges = edges[np.isfinite(edges)]
+    if len(edges) < 2:  # X varies by less than rounding, so it has no density to speak of
+        return _Part(lambda at: np.full((len(at), len(units)), np.nan), 0.0, np.zeros(len(units)), 0.0)
     roots, weights = legendre.leggauss(_ORDER // 2 if integrals.quick else _ORDER)
     # Crowding the points towards both ends of a panel tames a density that is infinite there.
     places, stretch = 0.5 + roots * (3 - roots**2) / 4, 0.75 * (1 - roots**2) * weights
@@ -185,29 +191,41 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
 
 
 def _binned(integrals: Integrals, units: Floats) -> _Part:
-    """The last resort: a line through the means of bins that hold equally many outcomes."""
-    cloud = integrals.cloud(integrals.quadrature.lattice_rule(8000 if integrals.quick else 400_000))
-    x, y = cloud.outputs[:, 0], cloud.outputs[:, 1:]
-    reach = max(np.ptp(x), abs(x[0])) * 1e-2
+    """A line through the means of equally full bins: as many bins as best predict a second lattice."""
+    rule = integrals.quadrature.lattice_rule(8000 if integrals.quick else 300_000)
+    cloud, other = integrals.cloud(rule), integrals.cloud(rule.coarser())
+    (table, weights), (trial, trial_weights) = (
+        (one.outputs[order], one.weights[order])
+        for one in (cloud, other)
+        for order in [np.argsort(one.outputs[:, 0])]
+    )
+    x, reached = table[:, 0], np.cumsum(weights)
 
     def through(bins: int) -> tuple[Floats, Floats]:
-        edges = np.unique(quantiles(x, cloud.weights, np.arange(1, bins) / bins))
+        edges = x[np.searchsorted(reached, reached[-1] * np.arange(1, bins) / bins)]
         # An edge is a bin of its own, since it may be a value with a probability of its own.
-        group = np.searchsorted(edges, x) + np.searchsorted(edges, x, "right")
-        masses, means, _ = pooled(group, 2 * len(edges) + 1, cloud.outputs, cloud.weights)
-        kept = masses > 0.05 / bins
-        return means[kept, 0], means[kept, 1:]
+        starts = np.unique([0, *np.searchsorted(x, edges), *np.searchsorted(x, edges, "right")])
+        starts = starts[starts < len(x)]
+        masses = np.add.reduceat(weights, starts)
+        knots = (np.add.reduceat(table * weights[:, None], starts) / masses[:, None])[masses > 0.2 / bins]
+        if len(knots) > 1:  # carry the first and last segments on to the ends of the range
+            first, last = (
+                near + (far - near) * (end - near[0]) / (far[0] - near[0])
+                for near, far, end in ((knots[0], knots[1], x[0]), (knots[-1], knots[-2], x[-1]))
+            )
+            knots = np.clip(np.vstack([first, knots, last]), table.min(axis=0), table.max(axis=0))
+        return knots[:, 0], knots[:, 1:]
 
-    bins = int(len(x) ** (1 / 3))
-    (knots, means), rough = through(2 * bins), through(bins)
-    fitted = _interpolated(x, knots, means, np.inf)
-    gaps = cloud.weights @ np.abs(fitted - _interpolated(x, *rough, np.inf)) / np.sqrt(units)
-
-    def function(at: Floats) -> Floats:
-        inside = (at >= x.min() - reach) & (at <= x.max() + reach)
-        return np.where(inside, _interpolated(at[:, 0], knots, means, np.inf), np.nan)
-
-    return _Part(function, 1.0, cloud.weights @ (y - fitted) ** 2, 2 * gaps.max() + 1e-3)
+    curves = [through(2**k) for k in range(2, max(4, int(np.log2(len(x)) / 2)))]
+    fits = [_interpolated(trial[:, 0], *curve, np.inf) for curve in curves]
+    losses = [trial_weights @ (trial[:, 1:] - fit) ** 2 for fit in fits]
+    best = int(np.argmin([np.sum(loss / units) for loss in losses]))
+    rival = fits[best + 1 if best + 1 < len(fits) else best - 1]
+    gap = np.max(trial_weights @ np.abs(fits[best] - rival) / np.sqrt(units))
+    mse = weights @ (table[:, 1:] - _interpolated(x, *curves[best], np.inf)) ** 2
+    doubt = 2 * gap + np.max(np.abs(mse - losses[best]) / units) + 1e-3
+    reach = max(x[-1] - x[0], 1e-9 * abs(x[0])) / 100
+    return _Part(lambda at: _interpolated(at[:, 0], *curves[best], reach), 1.0, mse, doubt)
 
 
 def _interpolated(at: Floats, x: Floats, means: Floats, reach: float) -> Floats:

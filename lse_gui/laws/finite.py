@@ -90,9 +90,9 @@ def atoms_of(system: System, allowance: float) -> Atoms:
         needed = [part for part in parts(wanted, settled) if part in settled and part.symbols]
         outcomes = _merged(_rows(needed, known, len(rows)), chances)
     final = _rows(system.outputs, _known(needed, list(outcomes)), len(outcomes))
-    values, chances = zip(*sorted(_merged(final, list(outcomes.values())).items()), strict=True)  # type: ignore[assignment]
-    table = np.array(values, object)
-    return Atoms(table[:, : len(system.x)], table[:, len(system.x) :], np.array(chances, object))
+    merged = _merged(final, list(outcomes.values()))
+    table = np.array(sorted((*row, chance) for row, chance in merged.items()), object)
+    return Atoms(table[:, : len(system.x)], table[:, len(system.x) : -1], table[:, -1])
 
 
 def _known(expressions: Sequence[Expr], rows: list[tuple[Rational, ...]]) -> dict[Expr, Any]:

@@ -13,7 +13,14 @@ from lse_gui.laws.syntax import ModelError, Term
 # Of a formula with every name written out.
 _DEEPEST = 150
 _LARGEST_SIZE = 50_000
-_OTHER_NAMES = {"ln": "log", "e": "exp(1)", "n": "Normal", "u": "Uniform", "exp": "Exponential"}
+_OTHER_NAMES = {"ln": "log", "n": "Normal", "u": "Uniform", "exp": "Exponential", "bin": "Binomial"}
+
+_FAILURES = {
+    "/": "divides by zero or is too large",
+    "^": "has a power that is too large or has no value",
+    "sqrt": "takes the root of a negative number",
+    "log": "takes the log of a number that is not positive",
+}
 
 Scope = dict[str, Expr]
 
@@ -62,7 +69,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     other = _OTHER_NAMES.get(word.lower(), "")
     close = [by_lower_case[name] for name in get_close_matches(word.lower(), by_lower_case, 1, 0.7)]
-    if other.lower().partition("(")[0] in by_lower_case:
+    if other.lower() in by_lower_case:
         close = [other]
     return f" Did you mean {close[0]}?" if close else ""
 
@@ -94,7 +101,7 @@ def _operand(term: Term, scope: Scope) -> Expr:
     elif len(word) > 1 and all(letter in scope for letter in word):
         reason = f"{word} is not defined. To multiply, write {'*'.join(word)}."
     else:
-        hint = suggestion(word, [*scope, "pi"]) or (suggestion(word, ["exp"]) if word == "e" else "")
+        hint = " For e^x, write exp(x)." if word == "e" else suggestion(word, [*scope, "pi"])
         reason = f"{word} is not defined before it is used.{hint}"
     raise ModelError(reason, term.line)
 
@@ -111,10 +118,7 @@ def _literal(term: Term) -> Number:
 
 def _checked(expression: Expr, term: Term) -> Expr:
     if expression is NO_NUMBER:
-        causes = {"/": "divides by zero or is too large", "sqrt": "takes the root of a negative number"}
-        causes |= {"log": "takes the log of a number that is not positive", "^": "has too large a power"}
-        cause = causes.get(term.text, "is too large") + (", or one with no value" if term.text == "^" else "")
-        raise ModelError(f"This formula {cause}.", term.line)
+        raise ModelError(f"This formula {_FAILURES.get(term.text, 'is too large')}.", term.line)
     if expression.depth > _DEEPEST or expression.size > _LARGEST_SIZE:
         raise ModelError("This formula is too long, once the names in it are written out.", term.line)
     return expression

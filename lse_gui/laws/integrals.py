@@ -10,7 +10,7 @@ from lse_gui.errors import Undefined
 from lse_gui.estimation.source import Gram, Monomial
 from lse_gui.estimation.sums import rounded_sums
 from lse_gui.laws.means import snapped
-from lse_gui.laws.moments import gram_terms, moment_name
+from lse_gui.laws.moments import NOT_NORMALISABLE, gram_terms, moment_name
 from lse_gui.laws.quadrature import Points, Quadrature
 from lse_gui.laws.rules import Rule
 from lse_gui.laws.system import System
@@ -73,7 +73,7 @@ class Integrals:
         if not kept > 0:
             raise Undefined("The law is too concentrated to integrate.")
         if weighted and points.weights @ points.rim > _DIVERGENT * kept:
-            raise Undefined("The density's integral is infinite, so it cannot be normalised.")
+            raise Undefined(NOT_NORMALISABLE)
         lost = 1 - kept / (total if weighted else 1)
         if lost > _IGNORABLE:
             raise Undefined("A variable sometimes has no value: a formula or an argument is out of range.")

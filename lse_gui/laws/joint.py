@@ -10,6 +10,7 @@ from lse_gui.laws.draws import Continuous, Draw
 from lse_gui.laws.expression import ONE, ZERO, Expr, Number, apply, number
 
 _MOST_CORNERS = 200
+_MOST_PIECES = 400
 _MOST_VARIABLES = 60
 # Constants such as sqrt(2) are rounded far below this, so a smaller relative remainder is zero.
 _ROUNDING = 1e-60
@@ -36,6 +37,8 @@ def region(corners: Rows) -> tuple[list[Expr], Expr]:
     trapezoids = _trapezoids([(x.value, y.value) for x, y in corners])
     if not trapezoids:
         raise InputError("This Region has no area: its corners lie on one line.")
+    if len(trapezoids) > _MOST_PIECES:
+        raise InputError("This Region is too intricate. Give it fewer corners.")
     areas = [width * (height + growth / 2) for _, width, _, _, height, growth in trapezoids]
     position = Draw(families.POSITION, *(number(area / sum(areas), exact) for area in areas))
     left, width, bottom, rise, height, growth = (

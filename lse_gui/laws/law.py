@@ -14,7 +14,6 @@ from lse_gui.estimation.source import Gram
 from lse_gui.laws.conditional import conditional_mean
 from lse_gui.laws.draws import NoClosedForm
 from lse_gui.laws.expression import LARGEST
-from lse_gui.laws.families import NORMAL
 from lse_gui.laws.finite import Atoms, MeanTable, atoms_of
 from lse_gui.laws.gaussian import JointGaussian
 from lse_gui.laws.integrals import Integrals
@@ -187,17 +186,15 @@ class Law:
 
     @cached_property
     def _polynomial(self) -> PolynomialMoments | None:
-        # Normal draws usually make a linear model, which is quick however many of them there are.
-        normal = all(draw.family is NORMAL for draw in self._system.draws)
-        allowance = 6000 if self.quick and not (normal or self._system.unspecified) else 300_000
+        allowance = 6000 if self.quick and not self._system.unspecified else 300_000
         return _if_possible(lambda: PolynomialMoments(self._system, allowance))
 
     @cached_property
     def _gaussian(self) -> JointGaussian | None:
         polynomial = None if self._atoms else self._polynomial
-        if polynomial is None or not polynomial.jointly_gaussian:
+        if polynomial is None:
             return None
-        return _if_possible(lambda: JointGaussian(self._system, polynomial.gram(1)))
+        return _if_possible(lambda: JointGaussian(self._system, polynomial.gaussian_gram()))
 
     @cached_property
     def _integrals(self) -> Integrals:

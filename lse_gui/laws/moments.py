@@ -13,7 +13,7 @@ from lse_gui.arrays import Floats, Rationals
 from lse_gui.errors import Undefined
 from lse_gui.estimation.exact import EPSILON, Rational, as_float
 from lse_gui.estimation.source import Gram, Monomial, lowered, monomials
-from lse_gui.laws.algebra import Poly, Ring
+from lse_gui.laws.algebra import Poly, Powers, Ring
 from lse_gui.laws.calculus import coefficients
 from lse_gui.laws.draws import Continuous, Diverges, Draw, NoClosedForm
 from lse_gui.laws.expression import ONE, Number, evaluate, parts
@@ -21,6 +21,7 @@ from lse_gui.laws.families import NORMAL, POSITION, UNSPECIFIED
 from lse_gui.laws.means import ModelMean
 from lse_gui.laws.system import System
 
+NOT_NORMALISABLE = "The density's integral is infinite, so it cannot be normalised."
 _MOST_CASES = 2000
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -77,6 +78,9 @@ class PolynomialMoments:
         # Irrational constants stay symbolic to the end, where even powers of a root turn out rational.
         self._constants = [p for p in parts(system.formulas) if isinstance(p, Number) and not p.exact]
         self._ring = Ring([*self._draws, *self._constants], allowance)
+        self._picks = sorted(
+            (p for p in parts(system.formulas) if p.operation == "pick"), key=lambda p: p.depth
+        )
         self._known: dict[Monomial, tuple[Rational, bool]] = {}
         if math.prod(len(draw.parameters) for draw in positions) > _MOST_CASES:
             raise NoClosedForm
@@ -98,17 +102,29 @@ class PolynomialMoments:
         matrix = products(self._system, degree, moment)
         return Gram(matrix, 0.0 if exact else EPSILON)
 
-    @property
-    def jointly_gaussian(self) -> bool:
+    def gaussian_gram(self) -> Gram:
+        """The Gram matrix of degree 1, if the outputs are linear in normal draws, which are orthonormal."""
         if len(self._cases) > 1 or self._system.weight is not ONE:
-            return False
-        normal = [draw.family is NORMAL for draw in self._draws]
-        return all(
-            [(power, is_normal) for power, is_normal in zip(powers, normal, strict=False) if power]
-            in ([], [(1, True)])
-            for output in self._cases[0].outputs
-            for powers in output.terms
-        )
+            raise NoClosedForm
+        count, none = len(self._draws), self._ring.no_powers
+        loadings: list[dict[Draw | None, Poly]] = []
+        for output in [self._ring.constant(1), *self._cases[0].outputs]:
+            terms: dict[Draw | None, dict[Powers, Rational]] = {}
+            for powers, coefficient in output.terms.items():
+                used = [(draw, power) for draw, power in zip(self._draws, powers, strict=False) if power]
+                if len(used) > 1 or any(draw.family is not NORMAL or power != 1 for draw, power in used):
+                    raise NoClosedForm
+                terms.setdefault(used[0][0] if used else None, {})[none[:count] + powers[count:]] = (
+                    coefficient
+                )
+            loadings.append({draw: Poly(self._ring, part) for draw, part in terms.items()})
+        self._ring.allowance, zero = self._allowance, self._ring.constant(0)
+        found = [
+            [self._value(sum((u[draw] * v[draw] for draw in u if draw in v), zero)) for v in loadings]
+            for u in loadings
+        ]
+        table = np.array(found, object)
+        return Gram(table[..., 0], 0.0 if table[..., 1].all() else EPSILON)
 
     def conditional_mean(self) -> ModelMean:
         """For an X that is one continuous draw, shifted and scaled: average over all the others."""
@@ -149,11 +165,12 @@ class PolynomialMoments:
 
         return ModelMean(function, np.array(errors, object), 0.0 if exact else EPSILON)
 
-    def _case(self, rows: dict[Draw, int]) -> _Case:
+    def _case(self, rows: dict[Any, int]) -> _Case:
         system = self._system
         chances = [draw.parameters[row] for draw, row in rows.items()]
         arguments = [part for draw in self._draws for part in draw.parameters]
-        expanded = iter(self._ring.expand([*system.outputs, *arguments, system.weight, *chances], rows))
+        picked = {pick: pick.arguments[1 + rows[pick.arguments[0]]] for pick in self._picks}
+        expanded = iter(self._ring.expand([*system.outputs, *arguments, system.weight, *chances], picked))
         outputs = [next(expanded) for _ in system.outputs]
         parameters = {draw: [next(expanded).plain() for _ in draw.parameters] for draw in self._draws}
         return _Case(outputs, parameters, {(0,) * len(outputs): math.prod(expanded, start=next(expanded))})
@@ -163,6 +180,8 @@ class PolynomialMoments:
             try:
                 averages = [self._averaged(case.power(term), case) for case in self._cases]
             except Diverges:
+                if not any(term):
+                    raise Undefined(NOT_NORMALISABLE) from None
                 raise Undefined(f"{moment_name(self._system, term)} is infinite.") from None
             self._known[term] = self._value(sum(averages[1:], averages[0]))
         return self._known[term]

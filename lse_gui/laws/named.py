@@ -95,7 +95,9 @@ NAMED_LAWS = {
         "mean",
         "A count of rare events.",
         lambda mean: Draw(families.POISSON, mean),
-        lambda mean: _not_negative(mean=mean),
+        lambda mean: (
+            _not_negative(mean=mean) | {"mean cannot exceed 10^15": apply("<=", mean, _LARGEST_COUNT)}
+        ),
     ),
     "Geometric": NamedLaw(
         "p",

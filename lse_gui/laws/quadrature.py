@@ -28,6 +28,8 @@ _LEAST_UNIFORM_ORDER = 4
 _FEW = 20
 _LEAST_LATTICE = 64
 _TRIAL_ORDER = 5
+_MOST_CUTS = 320
+_MOST_SEARCHED = 12
 _MOST_PAIRED = 10
 _LARGEST_SWITCH = 600
 _NEGLIGIBLE = 1e-120
@@ -96,15 +98,22 @@ class Quadrature:
 
     def rule(self, budget: float, finest: int, x: Floats | None = None) -> Rule:
         """The finest rule that costs about as much as `budget` simple points, for each x if there are any."""
+        if self.dimensions > _DEEPEST_NESTING:
+            return self.lattice_rule(budget)
         allowed, rows = budget / self.cost(lattice=False), 1 if x is None else len(x)
         uniform = all(draw.family is UNIFORM for draw in self._free if draw.continuous)
         least = _LEAST_UNIFORM_ORDER if uniform else _LEAST_ORDER
-        if self.dimensions <= _DEEPEST_NESTING and least**self.dimensions <= allowed:
+        if least**self.dimensions <= allowed:
             longest = int(min(allowed, 4 * allowed ** (1 / max(len(self._free), 1)) + 400))
+            # The length of a list of values can swing widely between a few points of the draws before it.
+            swings = self.dimensions < 3 and any(
+                draw.ancestors and not draw.continuous for draw in self._free
+            )
+            tried = _LEAST_ORDER if swings else _TRIAL_ORDER
             with suppress(TooManyPoints):
-                trial = self.points(Rule(_TRIAL_ORDER, longest, most_points=4 * allowed * rows), x)
+                trial = self.points(Rule(tried, longest, most_points=4 * allowed * rows), x)
                 growth = allowed / np.bincount(trial.origin).max(initial=1)
-                order = int(_TRIAL_ORDER * growth ** (1 / self.dimensions)) if self.dimensions else finest
+                order = int(tried * growth ** (1 / self.dimensions)) if self.dimensions else finest
                 if order >= least:
                     return Rule(min(order, finest), longest, few=order < _FEW)
         return self.lattice_rule(budget)
@@ -121,7 +130,11 @@ class Quadrature:
             if draw.ancestors or not (lattice and self._pivot)
         )
         scans = self._pivot is not None and self._equation.formulas is None
-        return self._system.effort + min(searches, 1) * (6 if lattice else 2) + 20 * scans
+        if lattice:
+            return self._system.effort + 6 * searches + 20 * scans
+        cuts = [cut for draw in self._free for cut in self._cuts[draw] if len(cut.expression.symbols) > 1]
+        cutting = sum(3 if cut.formulas is None else 0.02 for cut in cuts)
+        return self._system.effort + 2 * min(searches, 1) + 20 * scans + cutting
 
     def points(self, rule: Rule, x: Floats | None = None) -> Points:
         rows, copies = 1 if x is None else len(x), rule.order if rule.lattice else 1
@@ -154,6 +167,8 @@ class Quadrature:
         if isinstance(draw.family, Discrete):
             branches = over_values(draw.family, parameters, rows, rule)
         else:
+            if rows * len(cuts) > _TRIAL_ORDER * rule.most_points:
+                raise TooManyPoints
             places = np.hstack([np.empty((rows, 0)), *(cut(points.values, rows) for cut in cuts)])
             branches = over_pieces(draw.family, parameters, places, rule)
         if not alike:
@@ -208,7 +223,7 @@ class Quadrature:
             if isinstance(family, Continuous):
                 own += [draw - corner for corner in family.corners]
                 ends = [ZERO + end for end in (family.low, family.high) if math.isfinite(end)]
-                cuts[draw] = [Roots(switch, draw) for switch in own]
+                cuts[draw] = _affordable([Roots(switch, draw) for switch in own[:_MOST_CUTS]])
                 roots = [root for cut in cuts[draw] for root in cut.formulas or ()]
                 if draw is self._pivot:
                     marks, solved = [*ends, *self._landmarks(draw)], self._equation.formulas
@@ -238,6 +253,12 @@ class Quadrature:
         return [
             mark for mark in marks if not isinstance(mark, Number) or family.low < mark.rounded < family.high
         ]
+
+
+def _affordable(cuts: list[Roots]) -> list[Roots]:
+    """All that have formulas, and the simplest of the rest. A missed cut shows in the error estimate."""
+    searched = sorted((cut for cut in cuts if cut.formulas is None), key=lambda cut: cut.expression.size)
+    return [cut for cut in cuts if cut.formulas is not None] + searched[:_MOST_SEARCHED]
 
 
 def can_solve_for(system: System, draw: Draw) -> tuple[bool, bool]:

@@ -8,7 +8,7 @@ import numpy as np
 from lse_gui.arrays import Floats
 from lse_gui.laws.calculus import derivative
 from lse_gui.laws.draws import Draw
-from lse_gui.laws.expression import ONE, apply
+from lse_gui.laws.expression import ONE, Expr, apply
 from lse_gui.laws.integrals import Integrals, quantiles
 from lse_gui.laws.means import pooled
 from lse_gui.laws.quadrature import Points, Quadrature, can_solve_for
@@ -49,7 +49,8 @@ class Slices:
             if possible:
                 ranked.append(((by_formula, np.quantile(pull, 0.1), draw.order), draw, slope))
         found: list[Quadrature] = []
-        cloud, mask = self._integrals.coarse, ONE + 0
+        cloud = self._integrals.coarse
+        mask: Expr = ONE
         left = np.ones(len(cloud.weights), bool)
         for _, draw, slope in sorted(ranked, key=lambda entry: entry[0], reverse=True):
             moves = left & (cloud.points.of([slope])[:, 0] != 0)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from lse_gui.errors import InputError
 from lse_gui.laws.operations import COMPARISONS
@@ -31,7 +30,7 @@ class ModelError(InputError):
 class Term:
     """A piece of text: a token, or something built from `parts`. It spans text[start:end]."""
 
-    kind: Literal["number", "name", "sign", "newline", "operator", "call", "list"] | str
+    kind: str  # number, name, sign or newline; or, with parts, operator, call or list
     text: str
     line: int
     start: int
