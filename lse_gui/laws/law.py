@@ -186,8 +186,11 @@ class Law:
 
     @cached_property
     def _polynomial(self) -> PolynomialMoments | None:
-        allowance = 6000 if self.quick and not self._system.unspecified else 300_000
-        return _if_possible(lambda: PolynomialMoments(self._system, allowance))
+        system, allowance = self._system, 300_000 * min(3, len(self._system.outputs) // 2)
+        if self.quick and not system.unspecified:
+            # Integration slows down with many draws too, so multiplying out is given longer.
+            allowance = min(allowance, 700 * max(3, len(system.draws)) ** 2)
+        return _if_possible(lambda: PolynomialMoments(system, allowance))
 
     @cached_property
     def _gaussian(self) -> JointGaussian | None:
