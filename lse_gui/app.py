@@ -61,22 +61,48 @@ def open_window(document: Document, block: bool) -> "MainWindow":
     return window
 
 
-def launch(source: Path | Document | None, request: Request, present: bool) -> None:
+def launch(source: Path | None, request: Request, demo: str | None, present: bool) -> None:
     """Runs the app on a file, a demo or the example, until its window closes."""
     app = application()
     from lse_gui.views.window import MainWindow
 
-    window = MainWindow(
-        blank() if isinstance(source, Path) else apply_request(example(), request), remember=True
-    )
+    window = MainWindow(blank() if source else apply_request(example(), request), remember=True)
     sys.excepthook = lambda *failure: _report(window, *failure)
-    if isinstance(source, Path):
+    if source:
         window.keeper.open(source, request)
     window.show()
+    if demo:
+        window.player.play_demo(demo)
     if present:
         window.present(True)
     window.recovery.offer()
     app.exec()
+
+
+def export_picture(
+    document: Document,
+    step: int | None,
+    path: Path,
+    view: str,
+    size: tuple[int, int],
+    present: bool,
+    dark: bool,
+) -> None:
+    """With `view` "window", a step of the document's lesson is shown with its words."""
+    application(needs_display=False)
+    from PySide6.QtCore import QSize
+
+    from lse_gui.views.appearance import presenting_scale
+    from lse_gui.views.export import Picture, save_picture
+    from lse_gui.views.snapshot import staged_window
+    from lse_gui.views.theme import Theme
+
+    if view == "window":
+        with staged_window(document, step, size, present, dark) as picture:
+            save_picture(picture, path)
+    else:
+        theme = Theme(dark, presenting_scale(*size) if present else 1.0, present)
+        save_picture(Picture.of(document, theme, view, QSize(*size)), path)  # type: ignore[arg-type]
 
 
 def _report(

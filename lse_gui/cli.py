@@ -10,6 +10,9 @@ from lse_gui.errors import InputError
 
 _COMMANDS = {
     "fit": "print the fits, with no window",
+    "export": "write a picture, the fitted data or a document, with no display",
+    "sample": "draw samples from a model into a CSV file",
+    "demos": "list the guided demos",
 }
 BAD_INPUT = 2
 

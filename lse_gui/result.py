@@ -1,13 +1,13 @@
 """The Python interface: arrays in, fitted estimators out."""
 
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lse_gui.arrays import Floats
+from lse_gui.caching import cached_property
 from lse_gui.errors import InputError
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.exact import as_float, floats

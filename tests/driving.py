@@ -4,8 +4,6 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from lse_gui.views.worker import Worker
-
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
@@ -49,14 +47,3 @@ def pixel_of(window, x, y):
     """By pyqtgraph's own mapping, so that the app's is checked against it."""
     place = window.scatter.plotItem.vb.mapViewToScene(QPointF(x, y))
     return window.scatter.viewportTransform().map(place).toTuple()
-
-
-def settle(window):
-    """Waits for everything that runs in the background."""
-    while True:
-        QApplication.processEvents()
-        busy = [worker for worker in window.findChildren(Worker) if worker.busy]
-        if not busy:
-            return
-        for worker in busy:
-            worker.finish()

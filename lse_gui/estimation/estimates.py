@@ -1,17 +1,18 @@
 """The estimates of Y that one source gives: projections on polynomials, and the conditional mean."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Rationals
+from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.exact import EPSILON, Rational, root
 from lse_gui.estimation.polynomial import Polynomial
-from lse_gui.estimation.projection import Space, project
+from lse_gui.estimation.projection import Projection, Space, project
 from lse_gui.estimation.source import ConditionalMean, Gram, Monomial, Source, monomials
 
 MOST_TERMS = 91
@@ -96,6 +97,7 @@ class Estimates:
     def __init__(self, source: Source, observations: int, targets: int) -> None:
         self.source, self.observations, self.targets = source, observations, targets
         self._grams: dict[int, Gram] = {}
+        self._partial: dict[tuple[int, ...], Projection] = {}
         self._fits: dict[tuple[int, bool], PolynomialFit] = {}
 
     def gram(self, degree: int) -> Gram:
@@ -125,6 +127,23 @@ class Estimates:
         variances = self.target_moments.covariance.diagonal()
         uncertainty = max(means.error, gram.error)
         return ConditionalFit(means.mse, variances, gram.exact and not uncertainty, uncertainty, means)
+
+    def on_observations(self, chosen: Iterable[int]) -> Projection:
+        """Every observation and then every target, projected on 1 and the chosen observations.
+
+        The coefficients are on 1 and all the observations, with zeros for those not chosen.
+        """
+        key = tuple(chosen)
+        if key not in self._partial:
+            products, terms = self.gram(1).products, monomials(self.observations, 1)
+            basis = [0, *(1 + i for i in key)]
+            found = project(
+                Space(products), basis, range(1, len(products)), [self._floor(terms[i]) for i in basis]
+            )
+            coefficients = np.full((len(products) - 1, len(terms)), mpq(0), object)
+            coefficients[:, basis] = found.coefficients
+            self._partial[key] = found._replace(coefficients=coefficients)
+        return self._partial[key]
 
     def _project(self, degree: int, intercept: bool) -> PolynomialFit:
         gram, terms = self.gram(degree), monomials(self.observations, degree)

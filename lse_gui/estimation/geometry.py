@@ -36,6 +36,8 @@ class Geometry:
         self._variance = mpfr(estimates.target_moments.covariance[target, target])
         self._dust = mpfr(dust(estimates, target))
         self._exact, self._slack = gram.exact, gram.error * self._variance
+        # The products come from numerical integration, so small lengths cannot be told from zero.
+        self.blurred = gram.error > 0
         self._conditional_slack = mpfr(0)
         if conditional:
             products = self._with_error_of(conditional, products)

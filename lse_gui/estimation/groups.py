@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from lse_gui.arrays import Floats, Indices, Rationals
+from lse_gui.caching import cached_property
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.exact import as_typed, floats, over_one_denominator, rationals, typed, typed_weights
 from lse_gui.estimation.pools import Rows

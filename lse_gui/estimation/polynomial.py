@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Rationals
+from lse_gui.caching import cached_property
 from lse_gui.estimation.exact import Rational, as_float, floats, over_one_denominator, typed
 from lse_gui.estimation.source import Monomial, recentre
 

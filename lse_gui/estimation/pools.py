@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices, Mask
+from lse_gui.caching import cached_property
 from lse_gui.estimation.bins import Bins
 
 T = TypeVar("T")
@@ -42,9 +42,6 @@ class _Remembering:
                 self._summaries.clear()
             result = self._summaries[kind] = self._summarise(kind)
             return result
-
-    def knows(self, kind: Summary[Any]) -> bool:
-        return kind in self._summaries
 
     def _summarise(self, kind: Summary[T]) -> T:
         raise NotImplementedError
@@ -86,6 +83,22 @@ class Part(_Remembering):
         if self.count:
             yield self
 
+    def span(self, start: int, stop: int) -> "Part":
+        if stop - start == self.count:
+            return self
+        first, last = (self.row_numbers(np.array([start, stop - 1])) - self.first_row).tolist()
+        rows = slice(first, last + 1)
+        x, y = (tuple(column[rows] for column in columns) for columns in (self.x, self.y))
+        weights = None if self.weights is None else self.weights[rows]
+        return Part(
+            x,
+            y,
+            weights,
+            None if self.keep is None else self.keep[rows],
+            self.rounding,
+            self.first_row + first,
+        )
+
     def _kept(self, column: Floats) -> Floats:
         return column if self.keep is None else column[self.keep]
 
@@ -98,6 +111,8 @@ class Pool(_Remembering):
     """Parts and other pools taken together. An empty pool has no summaries."""
 
     members: tuple["Part | Pool", ...]
+    # The summaries of some of these rows, and a pool of all the others.
+    shortcut: tuple[dict[Hashable, Any], "Pool"] | None = None
 
     @cached_property
     def count(self) -> int:
@@ -113,7 +128,22 @@ class Pool(_Remembering):
             np.concatenate(xs), np.concatenate(ys), None if weights[0] is None else np.hstack(weights)
         )
 
+    def span(self, start: int, stop: int) -> "Pool":
+        """The rows from one place up to another."""
+        parts, first = [], 0
+        for part in self.parts():
+            if max(start, first) < min(stop, first + part.count):
+                parts.append(part.span(max(0, start - first), min(part.count, stop - first)))
+            first += part.count
+        return Pool(tuple(parts))
+
+    def grown_from(self, earlier: "Pool", added: "Pool") -> "Pool":
+        """This pool, known to be the rows of the other two. What the earlier has summed stays summed."""
+        return Pool(self.members, (earlier._summaries, added))
+
     def _summarise(self, kind: Summary[T]) -> T:
+        if self.shortcut and kind in self.shortcut[0]:
+            return kind.merge([self.shortcut[0][kind], self.shortcut[1].summary(kind)])
         found = [member.summary(kind) for member in self.members if member.count]
         return found[0] if len(found) == 1 else kind.merge(found)
 

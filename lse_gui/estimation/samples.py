@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Rationals
+from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.exact import rationals

@@ -16,7 +16,7 @@ from lse_gui.files.saving import replacing
 from lse_gui.model.consistency import check_cells, check_consistent
 from lse_gui.model.document import Document, Step
 from lse_gui.model.edits import put_down
-from lse_gui.model.settings import Display, Experiment, Fits, Variables
+from lse_gui.model.settings import Display, EstimatorKey, Experiment, Fits, Variables
 from lse_gui.model.table import Column, Origin, SkippedLines, Table
 
 VERSION = 1
@@ -48,6 +48,7 @@ class _Scene(Struct):
     fits: Fits
     display: Display
     experiment: Experiment
+    draft: str | None = None
 
 
 class _SavedStep(Struct):
@@ -56,6 +57,7 @@ class _SavedStep(Struct):
     prompt: str
     reveal: str
     scene: _Scene
+    reveals: frozenset[EstimatorKey]
 
 
 class _Index(_Header, kw_only=True):
@@ -70,7 +72,14 @@ def save_document(document: Document, path: Path, progress: Progress = lambda do
 
     def scene(of: Document) -> _Scene:
         return _Scene(
-            of.title, tables.index(of.table), of.model, of.variables, of.fits, of.display, of.experiment
+            of.title,
+            tables.index(of.table),
+            of.model,
+            of.variables,
+            of.fits,
+            of.display,
+            of.experiment,
+            of.draft,
         )
 
     index = _Index(
@@ -82,7 +91,8 @@ def save_document(document: Document, path: Path, progress: Progress = lambda do
         ),
         scene=scene(document),
         steps=tuple(
-            _SavedStep(s.headline, s.text, s.prompt, s.reveal, scene(s.scene)) for s in document.steps
+            _SavedStep(s.headline, s.text, s.prompt, s.reveal, scene(s.scene), s.reveals)
+            for s in document.steps
         ),
     )
     total, done = sum(table.size * (8 * len(table.columns) + 5) for table in tables) or 1, 0
@@ -125,13 +135,17 @@ def load_document(path: Path, progress: Progress = lambda done: None) -> Documen
                 scene.experiment,
                 scene.title,
                 steps,
+                scene.draft,
             )
             check_consistent(found)
             return found
 
         return document(
             index.scene,
-            tuple(Step(s.headline, s.text, s.prompt, s.reveal, document(s.scene)) for s in index.steps),
+            tuple(
+                Step(s.headline, s.text, s.prompt, s.reveal, document(s.scene), s.reveals)
+                for s in index.steps
+            ),
         )
     except InputError:
         raise

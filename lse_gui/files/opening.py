@@ -14,10 +14,14 @@ from lse_gui.files.tables import ImportOptions, Reading, read_cell, read_table
 from lse_gui.model.choosing import choose_columns
 from lse_gui.model.document import Document
 from lse_gui.model.edits import choose_variables, weigh_by
+from lse_gui.model.experiments.setup import why_unavailable
+from lse_gui.model.modelling import model_document
 from lse_gui.model.numbers import counted
 from lse_gui.model.rows import RowChoice
 from lse_gui.model.settings import Guess, Variables
 from lse_gui.model.table import Column, Table
+
+_LONGEST_MODEL = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,12 @@ def open_source(
     reading = None
     if isinstance(source, Path) and is_document(source):
         document = apply_request(replace(load_document(source, progress), title=source.stem), request)
+    elif isinstance(source, Path) and source.suffix.lower() == ".model":
+        if request.weights:
+            raise InputError("A model has its own probabilities, so it takes no weights.")
+        document = _with_options(
+            model_document(_model_text(source), source.name, request.x, request.y), request
+        )
     else:
         reading = read_table(source, request.options, progress)
         variables = _columns(reading.table, request)
@@ -77,7 +87,10 @@ def apply_request(document: Document, request: Request) -> Document:
     if request.x or request.y or request.weights:
         before = document.variables
         wanted = request.x or before.x, request.y or before.y
-        chosen = choose_columns(document.table, *wanted, request.weights or before.weights)
+        if document.model is None:
+            chosen = choose_columns(document.table, *wanted, request.weights or before.weights)
+        else:
+            chosen = model_document(document.model, "", *wanted).variables
         document = weigh_by(choose_variables(document, chosen.x, chosen.y), chosen.weights)
     return _with_options(document, request)
 
@@ -94,6 +107,18 @@ def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
             )
         point[:] = [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)]
     return points
+
+
+def _model_text(path: Path) -> str:
+    from lse_gui.files.tables.decoding import Chunks
+
+    try:
+        if path.stat().st_size > _LONGEST_MODEL:
+            raise InputError(f"{path.name} is longer than a model may be, {_LONGEST_MODEL:,} bytes.")
+        with path.open("rb") as file:
+            return "\n".join(b"".join(text for text, _ in Chunks(file, None)).decode().splitlines()) + "\n"
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}. {error.strerror}.") from None
 
 
 def _columns(table: Table, request: Request) -> Variables:
@@ -121,6 +146,8 @@ def _with_options(document: Document, request: Request) -> Document:
         document = document.with_display(
             predict_at=tuple(points_to_predict(document, request.at)[0].tolist())
         )
+    if (request.absolute or request.guess is not None) and (reason := why_unavailable(document, "guess")):
+        raise InputError(reason)
     if request.absolute:
         document = document.with_experiment(name="absolute")
     if request.guess is not None:

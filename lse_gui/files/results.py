@@ -13,9 +13,11 @@ from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.files.saving import replacing
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.equations import equation
+from lse_gui.model.formula import latex
 from lse_gui.model.numbers import cell_text
-from lse_gui.model.rows import RowChoice, reasons_to_leave_out
+from lse_gui.model.rows import reasons_to_leave_out
 from lse_gui.model.table import BLOCK_ROWS, Column, RowState, Table
+from lse_gui.model.working import working
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -35,6 +37,15 @@ def equations_latex(analysis: Analysis) -> str:
     if not lines:
         raise InputError("No fit with an equation is switched on.")
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+
+
+def working_latex(analysis: Analysis) -> str:
+    blocks = [
+        f"\\paragraph{{{section.title}}}\n"
+        + "\n".join(f"\\[ {latex(line, analysis.say)} \\]" for line in section.lines)
+        for section in working(analysis)
+    ]
+    return "\n\n".join(blocks)
 
 
 def save_fitted(
@@ -63,7 +74,8 @@ def write_csv(batches: Iterator[Batch], path: Path) -> None:
 
 
 def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Iterator[Batch]:
-    table, choice = analysis.document.table, RowChoice.of(analysis.document)
+    assert analysis.sampled
+    table, choice = analysis.document.table, analysis.sampled.choice
     if not table.size:
         yield [(column.name, np.empty(0)) for column in table.columns]
     for number, block in enumerate(table.blocks):
@@ -82,9 +94,9 @@ def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Ite
                 (f"{key} fit{name}", _written(fitted, axis)),
                 (f"{key} residual{name}", y[:, target] - fitted),
             ]
-        if analysis.sampled and analysis.sampled.left_out:
+        if analysis.sampled.left_out:
             reasons = np.full(len(block.states), None, object)
-            for reason, rows in reasons_to_leave_out(block, choice, table.columns):
+            for reason, rows in reasons_to_leave_out(block, number, choice, table.columns):
                 reasons[rows] = reason.removeprefix("with ")
             batch.append(("left out", reasons[kept].tolist()))
         yield batch

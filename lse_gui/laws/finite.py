@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
 
 from lse_gui.arrays import Rationals
+from lse_gui.caching import cached_property
 from lse_gui.estimation.exact import Rational, floats
 from lse_gui.estimation.source import Gram
 from lse_gui.estimation.sums import exact_sums

@@ -1,11 +1,11 @@
 """Inner products by numerical integration, with an estimate of their error."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from lse_gui.arrays import Floats
+from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.source import Gram, Monomial
 from lse_gui.estimation.sums import rounded_sums

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from lse_gui.arrays import Floats
+from lse_gui.caching import cached_property
 from lse_gui.errors import InputError, Undefined
 from lse_gui.estimation.exact import as_float, floats, root
 from lse_gui.estimation.source import Gram

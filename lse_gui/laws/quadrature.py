@@ -8,12 +8,12 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices, Mask
+from lse_gui.caching import cached_property
 from lse_gui.laws.calculus import derivative, solutions, switches
 from lse_gui.laws.draws import Continuous, Discrete, Draw, draws_behind
 from lse_gui.laws.expression import ONE, ZERO, Expr, Number, Symbol, apply, evaluate, substitute

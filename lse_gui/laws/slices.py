@@ -1,11 +1,11 @@
 """The law of the draws given X = x, for the part of X that has a density."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from lse_gui.arrays import Floats
+from lse_gui.caching import cached_property
 from lse_gui.laws.calculus import derivative
 from lse_gui.laws.draws import Draw
 from lse_gui.laws.expression import ONE, Expr, apply

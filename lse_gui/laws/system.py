@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Mask
+from lse_gui.caching import cached_property
 from lse_gui.laws.calculus import derivative
 from lse_gui.laws.draws import Draw, draws_behind
 from lse_gui.laws.expression import ONE, Expr, evaluate, parts

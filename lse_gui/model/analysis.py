@@ -1,25 +1,35 @@
 """What follows from a document. The window, the command line and Python all read this."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
 from lse_gui.arrays import Floats
-from lse_gui.errors import Undefined
+from lse_gui.caching import cached_property
+from lse_gui.errors import InputError, Undefined
+from lse_gui.estimation.absolute import AbsoluteFit, least_absolute
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, Moments
+from lse_gui.estimation.exact import floats
 from lse_gui.estimation.geometry import Geometry, dust
 from lse_gui.estimation.groups import GroupMeans
-from lse_gui.estimation.pools import Rows
+from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.laws import Law, Picture
 from lse_gui.model.document import Document
 from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.experiments.guess import Comparison, compare
+from lse_gui.model.modelling import law_of, picture_of
 from lse_gui.model.numbers import subscript
 from lse_gui.model.sampled import Sampled
 from lse_gui.model.settings import EstimatorKey
 
-_LETTER = re.compile(r"(?<![A-Za-z])[XY](?![A-Za-z])")
+_LETTERS = re.compile(r"(?<![A-Za-z])[abcdB]?[XY]+(?![A-Za-z])|(?<![A-Za-z])x(?![A-Za-z])")
+_SWAPPED = str.maketrans("XYx", "YXy")
+# With more rows than this, the line of least absolute error waits for the end of a drag.
+_ABSOLUTE_IN_GESTURE = 600
 
 
 class Analysis:
@@ -32,27 +42,84 @@ class Analysis:
         self.document, self.before_gesture = document, before_gesture
         self.variables, self.display = document.variables, document.display
         self.shown: list[EstimatorKey] = [key for key in ESTIMATORS if key in document.fits.shown]
+        # A model that is being dragged is integrated coarsely.
+        self.quick = before_gesture is not None and before_gesture.model != document.model
         self._fits: dict[EstimatorKey, Fit | Undefined] = {}
+
+    # The source
 
     @cached_property
     def sampled(self) -> Sampled | None:
-        """The rows, unless the source is a model."""
-        if self.document.model is not None:
+        """The rows, unless the source is a model itself."""
+        if self.document.model is not None and not self.document.uses_draws:
             return None
         return Sampled.of(self.document, self._top_degree, self.before_gesture)
 
+    @property
+    def law(self) -> Law:
+        return law_of(self.document.model, self.variables.x, self.variables.y, self.quick)
+
+    @property
+    def shown_law(self) -> Law:
+        """The law of just the two variables on the axes."""
+        return law_of(self.document.model, (self.variables.x_name,), (self.variables.y_name,), self.quick)
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        with suppress(Undefined, InputError):
+            return None if self.document.model is None else picture_of(self.shown_law)
+        return None
+
+    @cached_property
+    def truth(self) -> "Analysis | None":
+        """The model's own analysis, when this one is of samples drawn from it."""
+        document = self.document
+        return (
+            Analysis(document.with_experiment(name="none"), self.before_gesture)
+            if document.uses_draws
+            else None
+        )
+
+    def weighted_points(self) -> Iterator[Rows]:
+        """Every row, or the nodes that stand for a model, some at a time."""
+        if self.sampled:
+            return (part.rows() for part in self.sampled.samples.pool.parts())
+        return iter([Rows(*self.law.nodes())])
+
+    def typical_points(self, most: int) -> Rows:
+        """Points to draw: every row if there are few, else a fair choice."""
+        if self.sampled:
+            step = -(-self.sampled.count // most)
+            pieces = [(x[::step], y[::step]) for x, y, _ in self.weighted_points()]
+            return Rows(*(np.concatenate(side) for side in zip(*pieces, strict=True)))
+        return self.atoms(most) or _drawn_from(self.law, most)
+
+    def atoms(self, most: int) -> Rows | None:
+        """The source as weighted points, if it is exactly that and there are not too many."""
+        if self.sampled:
+            return self.sampled.samples.pool.rows() if 0 < self.sampled.count <= most else None
+        atoms = self.law.atoms()
+        return (
+            Rows(*map(floats, (atoms.x, atoms.y, atoms.probabilities)))
+            if atoms and len(atoms.x) <= most
+            else None
+        )
+
+    # The fits
+
     @cached_property
     def estimates(self) -> Estimates:
-        assert self.sampled
-        return Estimates(self.sampled.samples, len(self.variables.x), len(self.variables.y))
+        return Estimates(
+            self.sampled.samples if self.sampled else self.law, len(self.variables.x), len(self.variables.y)
+        )
 
     def fit(self, key: EstimatorKey) -> Fit | Undefined:
         """The fit, or the reason that there is none."""
         if key not in self._fits:
             try:
                 self._fits[key] = self._fit(key)
-            except Undefined as reason:
-                self._fits[key] = reason.with_traceback(None)
+            except (Undefined, InputError) as reason:
+                self._fits[key] = Undefined(str(reason))
         return self._fits[key]
 
     def require(self, key: EstimatorKey) -> Fit:
@@ -69,10 +136,56 @@ class Analysis:
     @cached_property
     def moments(self) -> Moments | None:
         """Of the observations and then the targets."""
-        try:
+        with suppress(Undefined, InputError):
             return None if self.has_text_x else self.estimates.moments
-        except Undefined:
-            return None
+        return None
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        """The shown target and its fits as vectors. Raises `Undefined`."""
+        self.require("mean")
+        conditional = self.fits.get("mmse")
+        assert conditional is None or isinstance(conditional, ConditionalFit)
+        degree = max([int(self.moments is not None), *(self.degree_of(key) or 0 for key in self.fits)])
+        return Geometry(self.estimates, self.variables.shown_y, degree, conditional)
+
+    @cached_property
+    def guess_or_reason(self) -> Comparison | str:
+        try:
+            return compare(self)
+        except (Undefined, InputError) as reason:
+            return str(reason)
+
+    @property
+    def guess(self) -> Comparison | None:
+        found = self.guess_or_reason if self.document.experiment.name == "guess" else None
+        return found if isinstance(found, Comparison) else None
+
+    @cached_property
+    def absolute(self) -> AbsoluteFit | None:
+        """The median and the line of least absolute error, while that experiment runs."""
+        with suppress(Undefined):
+            if self.document.experiment.name == "absolute":
+                big = self.before_gesture and (not self.sampled or self.sampled.count > _ABSOLUTE_IN_GESTURE)
+                return (
+                    Analysis(self.before_gesture).absolute
+                    if big and self.before_gesture
+                    else self.fit_absolute()
+                )
+        return None
+
+    def fit_absolute(self) -> AbsoluteFit:
+        self.require("mean" if self.sampled and not self.has_text_x else "llse")
+        return _absolute(self.sampled.samples.pool if self.sampled else self.law, self.variables.shown_y)
+
+    def prepare(self) -> "Analysis":
+        """Does the heavy work now, so that a worker thread can spare the window it."""
+        _ = self.fits, self.moments, self.extent, self.picture, self.x_values(), self.guess, self.absolute
+        with suppress(Undefined):
+            _ = self.geometry, self.truth and self.truth.prepare()
+        return self
+
+    # Places and sizes
 
     @property
     def x_index(self) -> int:
@@ -84,23 +197,21 @@ class Analysis:
         return len(self.variables.x) + self.variables.shown_y
 
     @cached_property
-    def geometry(self) -> Geometry:
-        """The shown target and its fits as vectors. Raises `Undefined`."""
-        self.require("mean")
-        degrees = [self.degree_of(key) or 0 for key in self.fits]
-        conditional = self.fits.get("mmse")
-        assert conditional is None or isinstance(conditional, ConditionalFit)
-        degree = max([int(self.moments is not None), *degrees])
-        return Geometry(self.estimates, self.variables.shown_y, degree, conditional)
-
-    @cached_property
     def dust(self) -> float:
         return dust(self.estimates, self.variables.shown_y)
 
     @cached_property
     def extent(self) -> Floats | None:
-        """The least and greatest value of each observation and then each target, shaped (2, variables)."""
-        return self.sampled.samples.extent if self.sampled and self.sampled.count else None
+        """The range of each observation and then each target, shaped (2, variables)."""
+        if self.sampled:
+            return self.sampled.samples.extent if self.sampled.count else None
+        count = len(self.variables.x) + len(self.variables.y)
+        extent = np.tile([[-1.0], [1.0]], count)
+        if self.moments:
+            extent = floats(self.moments.means) + 3 * extent * [self.moments.sd(i) for i in range(count)]
+        if self.picture:
+            extent[:, self.x_index], extent[:, self.y_index] = self.picture.x_range, self.picture.y_range
+        return extent
 
     @property
     def bins(self) -> Bins | None:
@@ -111,16 +222,18 @@ class Analysis:
         return any(self.document.axis(name).kind == "text" for name in self.variables.x)
 
     @property
-    def hides_answers(self) -> bool:
-        return self.document.experiment.name == "guess" and self.document.experiment.hide_answers
-
-    guess = None
-    truth = None
-
-    @property
     def prediction_point(self) -> Floats | None:
         at = self.display.predict_at
         return np.array(at) if at and len(at) == len(self.variables.x) else None
+
+    def x_values(self) -> Floats:
+        """The values of a single discrete X, in order; none for any other."""
+        return self.values_of(self.fits.get("mmse"))
+
+    def values_of(self, fit: Fit | None) -> Floats:
+        if not isinstance(fit, ConditionalFit) or fit.means.grouping != "values" or self.document.is_vector:
+            return np.empty(0)
+        return fit.means.spans()[0] if isinstance(fit.means, GroupMeans) else _x_values(self.law)
 
     def nearest_possible_x(self, x: float) -> float:
         """The nearest value that a discrete X takes; x itself if X is continuous or x is far from all."""
@@ -129,33 +242,6 @@ class Analysis:
             return x
         nearest = float(values[np.abs(values - x).argmin()])
         return nearest if self.has_text_x or abs(nearest - x) <= np.diff(values).min() / 2 else x
-
-    def x_values(self) -> Floats:
-        """The values of a single discrete X, in order; none for any other."""
-        fit = self.fits.get("mmse")
-        by_values = not self.bins and not self.document.is_vector
-        if by_values and isinstance(fit, ConditionalFit) and isinstance(fit.means, GroupMeans):
-            return fit.means.spans()[0]
-        return np.empty(0)
-
-    def axis_title(self, letter: str) -> str:
-        """For "X" or "Y": the letter, and the variable that it stands for."""
-        names, column, index = {
-            "X": (self.variables.x, self.document.x_axis, self.variables.shown_x),
-            "Y": (self.variables.y, self.document.y_axis, self.variables.shown_y),
-        }[letter]
-        symbol = self.say(letter) + (subscript(index + 1) if len(names) > 1 else "")
-        unit = f" ({column.unit})" if column.unit and column.unit not in column.name.split("(")[-1] else ""
-        same = column.name.upper() in (symbol, f"{self.say(letter)}{index + 1}")
-        return (symbol if same else f"{symbol} = {column.name}") + unit
-
-    def atoms(self, most: int) -> Rows | None:
-        """The source as weighted points, if it is exactly that and there are not too many."""
-        sampled = self.sampled
-        return sampled.samples.pool.rows() if sampled and 0 < sampled.count <= most else None
-
-    def degree_of(self, key: EstimatorKey) -> int | None:
-        return ESTIMATORS[key].degree(self.document.fits)
 
     def extrapolates(self, x: Floats) -> bool:
         """Whether a point lies outside the range of the samples in any observation."""
@@ -166,6 +252,15 @@ class Analysis:
             low, high = np.array([[self.bins.low], [self.bins.high]])
         return bool(((x < low) | (x > high)).any())
 
+    def degree_of(self, key: EstimatorKey) -> int | None:
+        return ESTIMATORS[key].degree(self.document.fits)
+
+    # Words
+
+    @property
+    def hides_answers(self) -> bool:
+        return self.document.experiment.name == "guess" and self.document.experiment.hide_answers
+
     def symbol(self, key: EstimatorKey) -> str:
         binned = key == "mmse" and self.bins is not None and not self.document.fits.round_x
         return "E[Y | bin of X]" if binned else ESTIMATORS[key].symbol
@@ -174,14 +269,25 @@ class Analysis:
         """The app's own words in the chosen lettering. Put users' names in afterwards."""
         if not self.display.swap_letters:
             return text
-        return _LETTER.sub(lambda letter: "X" if letter[0] == "Y" else "Y", text)
+        return _LETTERS.sub(lambda letters: letters[0].translate(_SWAPPED), text)
 
-    def prepare(self) -> "Analysis":
-        """Does the passes over the data now, so that a worker thread can spare the window them."""
-        _ = self.fits, self.moments, self.extent
-        with suppress(Undefined):
-            _ = self.geometry
-        return self
+    def axis_title(self, letter: str, index: int | None = None) -> str:
+        """For "X" or "Y": the letter, and the variable that it stands for."""
+        chosen = self.variables
+        names, shown = (chosen.x, chosen.shown_x) if letter == "X" else (chosen.y, chosen.shown_y)
+        index = shown if index is None else index
+        column, symbol = (
+            self.document.axis(names[index]),
+            self.say(letter) + (subscript(index + 1) if len(names) > 1 else ""),
+        )
+        unit = f" ({column.unit})" if column.unit and f"{column.unit})" not in column.name else ""
+        if column.name.upper() in (symbol, f"{self.say(letter)}{index + 1}"):
+            return symbol + unit
+        return (
+            f"{symbol} (the model's {column.name})"
+            if column.name.upper() in ("X", "Y") and not self.sampled
+            else f"{symbol} = {column.name}"
+        ) + unit
 
     @property
     def _top_degree(self) -> int:
@@ -190,14 +296,39 @@ class Analysis:
     def _fit(self, key: EstimatorKey) -> Fit:
         degree = self.degree_of(key)
         if degree is None:
-            return self._conditional()
+            if (
+                self.sampled
+                and self.document.is_vector
+                and self.sampled.count
+                and not self.sampled.is_discrete(self.document)
+            ):
+                raise Undefined(
+                    "The observations are not discrete, so the mean at each value would only repeat the rows."
+                )
+            return self.estimates.conditional
         if degree and self.has_text_x:
             raise Undefined("Text has no powers, so only the mean in each group is defined.")
         return self.estimates.polynomial(degree, self.document.fits.intercept or key != "polynomial")
 
-    def _conditional(self) -> Fit:
-        return self.estimates.conditional
-
 
 def analyse(document: Document, before_gesture: Document | None = None) -> Analysis:
     return Analysis(document, before_gesture)
+
+
+@lru_cache(8)
+def _x_values(law: Law) -> Floats:
+    values = law.x_values()
+    return np.empty(0) if values is None else values
+
+
+@lru_cache(4)
+def _drawn_from(law: Law, count: int) -> Rows:
+    x, y, weights = law.nodes()
+    some = np.random.default_rng(0).choice(len(x), count, p=weights / weights.sum())
+    return Rows(x[some], y[some])
+
+
+@lru_cache(2)
+def _absolute(source: Pool | Law, target: int) -> AbsoluteFit:
+    x, y, weights = source.rows() if isinstance(source, Pool) else source.nodes()
+    return least_absolute(x[:, 0], y[:, target], weights)

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 import numpy as np
 
 from lse_gui.errors import InputError
-from lse_gui.model.document import Document
 from lse_gui.model.settings import MOST_VARIABLES, Variables
 from lse_gui.model.table import Table
 
@@ -71,12 +70,6 @@ def choose_columns(
         if (column := table.column(name)).kind == "text":
             raise InputError(f"{name} holds text such as “{column.labels[0]}”, and numbers are needed.")
     return Variables(observations, targets, weights)
-
-
-def candidates(document: Document) -> tuple[list[str], list[str]]:
-    """The names that could be observed, and those that could be estimated."""
-    columns = document.table.columns
-    return [column.name for column in columns], [column.name for column in columns if column.kind != "text"]
 
 
 def _only_counts_rows(table: Table) -> bool:

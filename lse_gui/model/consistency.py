@@ -4,6 +4,8 @@ import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.model.document import Document
+from lse_gui.model.experiments.setup import why_unavailable
+from lse_gui.model.modelling import model_of
 from lse_gui.model.table import LARGEST_VALUE, Column, RowState
 
 
@@ -22,11 +24,14 @@ def check_consistent(document: Document) -> None:
     """Raises ValueError if the choices refer to things that are not there."""
     table, chosen, display = document.table, document.variables, document.display
     names = {column.name for column in table.columns}
+    possible = (
+        names if document.model is None or document.uses_draws else set(model_of(document.model).variables)
+    )
     used = {*chosen.x, *chosen.y, chosen.weights, chosen.filter_column} - {None}
     ranges = [span for span in (display.x_range, display.y_range) if span]
     rules = {
         "two columns share a name": len(names) == len(table.columns),
-        "a chosen column is missing": document.model is not None or used <= names,
+        "a chosen column is missing": used <= possible,
         "a shown variable is not among those chosen": chosen.shown_x < len(chosen.x)
         and chosen.shown_y < len(chosen.y),
         "an axis runs backwards": all(low < high for low, high in ranges),
@@ -35,3 +40,5 @@ def check_consistent(document: Document) -> None:
     for fault, holds in rules.items():
         if not holds:
             raise ValueError(fault)
+    if reason := why_unavailable(document, document.experiment.name):
+        raise ValueError(reason)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.model.settings import Display, Experiment, Fits, Variables
+from lse_gui.model.settings import Display, EstimatorKey, Experiment, Fits, Variables
 from lse_gui.model.table import Column, Table
 
 
@@ -41,6 +41,8 @@ class Document:
     experiment: Experiment = field(default_factory=Experiment)
     title: str = "Untitled"
     steps: tuple["Step", ...] = ()
+    # Model text with a mistake in it, kept while the last good model stays in use.
+    draft: str | None = None
     held: Held | None = None
 
     def with_variables(self, **changes: Any) -> Self:
@@ -68,6 +70,11 @@ class Document:
         return self.axis(self.variables.y_name)
 
     @property
+    def uses_draws(self) -> bool:
+        """Whether the fits are of samples drawn from the model, not of the model itself."""
+        return self.model is not None and self.experiment.name in ("sampling", "online", "overfit")
+
+    @property
     def is_vector(self) -> bool:
         return len(self.variables.x) > 1
 
@@ -81,3 +88,5 @@ class Step:
     prompt: str
     reveal: str
     scene: Document
+    # Fits of the scene that stay off until the reveal.
+    reveals: frozenset[EstimatorKey] = frozenset()

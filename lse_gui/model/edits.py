@@ -112,6 +112,24 @@ def choose_variables(document: Document, x: tuple[str, ...], y: tuple[str, ...])
     return _reframed(document, x_too=x[shown_x] != before.x_name, y_too=y[shown_y] != before.y_name)
 
 
+def show_variable(document: Document, x: int | None = None, y: int | None = None) -> Document:
+    """Puts another of the chosen observations or targets on the axes."""
+    chosen = document.variables
+    shown = document.with_variables(
+        shown_x=chosen.shown_x if x is None else x, shown_y=chosen.shown_y if y is None else y
+    )
+    return _reframed(
+        shown, x_too=shown.variables.x_name != chosen.x_name, y_too=shown.variables.y_name != chosen.y_name
+    )
+
+
+def observe_earlier(document: Document) -> Document:
+    """Moves the shown observation one place up the order."""
+    names, place = list(document.variables.x), document.variables.shown_x
+    names.insert(max(0, place - 1), names.pop(place))
+    return choose_variables(document, tuple(names), document.variables.y)
+
+
 def weigh_by(document: Document, name: str | None) -> Document:
     if name is not None:
         index = document.table.index(name)

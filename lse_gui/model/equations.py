@@ -11,9 +11,9 @@ from gmpy2 import mpfr, mpq
 
 from lse_gui.arrays import Rationals
 from lse_gui.estimation.estimates import PolynomialFit
-from lse_gui.estimation.exact import Real
+from lse_gui.estimation.exact import Real, rationals
 from lse_gui.estimation.polynomial import Polynomial
-from lse_gui.estimation.source import Monomial
+from lse_gui.estimation.source import Monomial, monomials
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import (
     MINUS,
@@ -71,17 +71,26 @@ _LATEX = _Style("-", r"\,", decimal_latex, "^{{{}}}".format, "_{{{}}}".format)
 
 def equation(analysis: Analysis, fit: PolynomialFit, target: int | None = None) -> Equation:
     target = analysis.variables.shown_y if target is None else target
-    polynomial, observations = fit.polynomials[target], len(analysis.variables.x)
-    moments, digits = analysis.estimates.target_moments, trusted_digits(analysis, fit.uncertainty)
+    return written(analysis, fit.polynomials[target], target, fit.uncertainty)
+
+
+def line_text(analysis: Analysis, coefficients: tuple[float, float], uncertainty: float) -> str:
+    line = Polynomial(monomials(1, 1), rationals(np.array(coefficients)))
+    return written(analysis, line, analysis.variables.shown_y, uncertainty).text()
+
+
+def written(analysis: Analysis, polynomial: Polynomial, target: int, uncertainty: float) -> Equation:
+    observations, varies = len(analysis.variables.x), len(polynomial.terms) > 1
+    moments, digits = analysis.estimates.target_moments, trusted_digits(analysis, uncertainty)
     scale = mpfr(moments.sd(target) or abs(moments.means[target]) or 1)
     # The printed curve may stray this far from the true one: half a percent of sd(Y) at four digits.
     allowed = scale * 5 * mpfr(10) ** (1 - digits)
-    dust = scale * max(moments.rounding(target), fit.uncertainty)
+    dust = scale * max(moments.rounding(target), uncertainty)
     span = np.zeros((2, observations)) if analysis.extent is None else analysis.extent[:, :observations]
-    if fit.degree and analysis.moments:
+    if varies and analysis.moments:
         dust += scale * max(analysis.moments.rounding(i) for i in range(observations))
 
-    def written(centre: list[Decimal]) -> tuple[int, Equation]:
+    def about(centre: list[Decimal]) -> tuple[int, Equation]:
         point = np.array([mpq(str(c)) for c in centre], object)
         reach = [mpfr(r or 1.0) for r in np.abs(span - [float(c) for c in centre]).max(axis=0).tolist()]
         sizes = [
@@ -90,10 +99,10 @@ def equation(analysis: Analysis, fit: PolynomialFit, target: int | None = None) 
         terms = _rounded_terms(polynomial, point, sizes, digits, allowed, dust)
         return max((n for n, _, _ in terms), default=0), Equation(tuple(t[1:] for t in terms), tuple(centre))
 
-    needed, plain = written([Decimal(0)] * observations)
-    if needed <= digits + _SPARE_DIGITS or not fit.degree:
+    needed, plain = about([Decimal(0)] * observations)
+    if needed <= digits + _SPARE_DIGITS or not varies:
         return plain
-    centred_needs, centred = written([_round_middle(low, high) for low, high in span.T.tolist()])
+    centred_needs, centred = about([_round_middle(low, high) for low, high in span.T.tolist()])
     return centred if centred_needs < needed or _longest(centred) < _longest(plain) else plain
 
 

@@ -77,9 +77,7 @@ class History:
         """The view stays where it is unless it would then be looking at something else."""
         now = self.document
         same_axes = (document.variables.x, document.variables.y) == (now.variables.x, now.variables.y)
-        same_source = document.table.origin is now.table.origin and (document.model is None) == (
-            now.model is None
-        )
+        same_source = document.table.origin is now.table.origin and document.model == now.model
         self.document = replace(document, display=now.display) if same_axes and same_source else document
 
 
@@ -93,4 +91,6 @@ def has_unsaved_work(document: Document, saved: Document, has_file: bool) -> boo
     if document.held or (has_file and not same_work(document, saved)):
         return True
     edited = document.model is None and document.table is not saved.table
-    return edited or (document.model, document.steps) != (saved.model, saved.steps)
+    return edited or any(
+        getattr(document, part) != getattr(saved, part) for part in ("model", "draft", "steps")
+    )

@@ -8,6 +8,8 @@ from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.estimation.exact import Rational
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.innovations import innovations
+from lse_gui.model.numbers import subscript
 from lse_gui.model.settings import MOST_DEGREE, EstimatorKey
 
 
@@ -46,6 +48,11 @@ def ladder(analysis: Analysis) -> list[Piece]:
     geometry, pieces = analysis.geometry, []
     target, lower = analysis.variables.shown_y, geometry.mean
     left = analysis.require("mean").errors[target]
+    if analysis.document.is_vector and analysis.display.panel == "innovation":
+        for i, step in enumerate(innovations(analysis)[: analysis.variables.shown_x + 1]):
+            pieces.append(Piece(f"X{subscript(i + 1)}", step.gain, "llse"))
+            lower, left = step.estimate, left - step.gain
+        return [*pieces, Piece("MSE", mpq(0) if geometry.is_zero(geometry.y - lower) else left, "error")]
     for key in nested(analysis):
         fit = analysis.fits[key]
         upper = geometry.vector(fit)

@@ -1,5 +1,7 @@
 """Axis ranges that frame the data, and the limits within which floats can draw them."""
 
+from lse_gui.estimation.pools import Pool
+from lse_gui.estimation.samples import Extent
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.document import Document
 from lse_gui.model.settings import Range
@@ -28,6 +30,14 @@ def framed(analysis: Analysis) -> Document:
     for axis, index in enumerate((analysis.x_index, analysis.y_index)):
         if ranges[axis] is None:
             ends = [] if extent is None else extent[:, index].tolist()
+            if analysis.truth and analysis.picture:
+                ends += (analysis.picture.x_range, analysis.picture.y_range)[axis]
+            elif analysis.sampled and analysis.sampled.everything.count:
+                ends = (
+                    Pool((analysis.sampled.everything, analysis.sampled.held_out))
+                    .summary(Extent())[:, index]
+                    .tolist()
+                )
             if axis == 0 and ends and (point := analysis.prediction_point) is not None:
                 ends.append(float(point[index]))
             ranges[axis] = around(min(ends), max(ends)) if ends else (0.0, 10.0)

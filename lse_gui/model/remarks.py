@@ -7,7 +7,7 @@ import numpy as np
 from lse_gui.estimation.estimates import Fit, PolynomialFit
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import cell_text, counted
-from lse_gui.model.rows import RowChoice, reasons_to_leave_out
+from lse_gui.model.rows import reasons_to_leave_out
 from lse_gui.model.settings import EstimatorKey
 from lse_gui.model.table import BLOCK_ROWS
 
@@ -25,7 +25,7 @@ def rows_left_out(analysis: Analysis) -> Iterator[str]:
     """Every line of the file and every row of the table that is not in the fits, with the reason."""
     if not analysis.sampled:
         return
-    table, choice = analysis.document.table, RowChoice.of(analysis.document)
+    table, choice = analysis.document.table, analysis.sampled.choice
     for run in table.origin.skipped:
         lines = f"Line {run.first}" if run.first == run.last else f"Lines {run.first} to {run.last}"
         yield f"{lines}: {run.reason}"
@@ -33,7 +33,7 @@ def rows_left_out(analysis: Analysis) -> Iterator[str]:
         return
     missing = {f"with no {table.columns[i].name}": table.columns[i] for i in choice.needed}
     for number, block in enumerate(table.blocks):
-        reasons = reasons_to_leave_out(block, choice, table.columns)
+        reasons = reasons_to_leave_out(block, number, choice, table.columns)
         found = [(row, reason) for reason, rows in reasons for row in np.flatnonzero(rows).tolist()]
         for local, reason in sorted(found):
             row = number * BLOCK_ROWS + local

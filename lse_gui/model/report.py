@@ -7,15 +7,18 @@ from typing import Any
 import numpy as np
 
 from lse_gui.arrays import Floats
+from lse_gui.errors import Undefined
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.exact import Rational, as_float
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
-from lse_gui.model.readout import fit_line, moment_lines, prediction_text
+from lse_gui.model.experiments.marking import verdict
+from lse_gui.model.numbers import number
+from lse_gui.model.readout import NO_VALUE, fit_line, moment_lines, prediction_text
 from lse_gui.model.remarks import notes, rows_summary
 
 
-def as_json(analysis: Analysis, at: Floats) -> dict[str, Any]:
+def as_json(analysis: Analysis, at: Floats, absolute: bool = False) -> dict[str, Any]:
     """`at` holds the points to predict at, shaped (points, observations)."""
     chosen, sampled = analysis.variables, analysis.sampled
     report: dict[str, Any] = {
@@ -28,10 +31,10 @@ def as_json(analysis: Analysis, at: Floats) -> dict[str, Any]:
     for key in analysis.shown:
         fit = analysis.fit(key)
         report[key] = _fit_json(fit, at) if isinstance(fit, Fit) else {"undefined": str(fit)}
-    return report
+    return report | _extras(analysis, absolute)
 
 
-def as_text(analysis: Analysis, at: Floats) -> str:
+def as_text(analysis: Analysis, at: Floats, absolute: bool = False) -> str:
     chosen, say = analysis.variables, analysis.say
     lines = [
         f"{say('Y')} = {', '.join(chosen.y)}   {say('X')} = {', '.join(chosen.x)}",
@@ -47,12 +50,53 @@ def as_text(analysis: Analysis, at: Floats) -> str:
             table.append([ESTIMATORS[key].name, line.mse, line.r2, *predictions, line.equation])
         lines += [*_aligned(table), ""]
     lines.append("   ".join(f"{name} = {value}" for name, value in moment_lines(analysis)))
+    for name, values in _extras(analysis, absolute).items():
+        lines.append(
+            f"{name.capitalize()}: "
+            + "   ".join(f"{key} = {_plain(value, analysis)}" for key, value in values.items())
+        )
+    if analysis.guess:
+        lines.append(verdict(analysis, analysis.guess))
     lines += [f"At {point.tolist()} the fits extrapolate." for point in at if analysis.extrapolates(point)]
     return "\n".join([*lines, *notes(analysis)]).rstrip()
 
 
 def finite(value: Rational | float | None) -> float | None:
     return None if value is None or not math.isfinite(close := as_float(value)) else close
+
+
+def _extras(analysis: Analysis, absolute: bool) -> dict[str, dict[str, Any]]:
+    extras: dict[str, dict[str, Any]] = {}
+    if guess := analysis.guess:
+        line = analysis.fit("llse")
+        excess = guess.mse - line.errors[analysis.variables.shown_y] if isinstance(line, Fit) else None
+        extras["guess"] = {
+            "mse": finite(guess.mse),
+            "excess": finite(guess.gap if guess.degree == 1 else excess),
+        }
+    elif analysis.document.experiment.name == "guess":
+        extras["guess"] = {"undefined": analysis.guess_or_reason}
+    if absolute:
+        try:
+            best = analysis.fit_absolute()
+            extras["absolute"] = {
+                "median": best.median,
+                "coefficients": [*map(finite, best.coefficients)],
+                "mae": best.error,
+            }
+        except Undefined as reason:
+            extras["absolute"] = {"undefined": str(reason)}
+    return extras
+
+
+def _plain(value: Any, analysis: Analysis) -> str:
+    if isinstance(value, list):
+        return ", ".join(_plain(each, analysis) for each in value)
+    return (
+        number(value, analysis.display.digits, analysis.dust**2)
+        if isinstance(value, float)
+        else str(value or NO_VALUE)
+    )
 
 
 def _fit_json(fit: Fit, at: Floats) -> dict[str, Any]:

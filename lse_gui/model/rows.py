@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lse_gui.arrays import Floats, Mask
+from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.pools import Part, Pool
 from lse_gui.model.document import Document, Grip, Held
 from lse_gui.model.table import BLOCK_ROWS, Block, Column, RowState, Table, split_by_block
 
 T = TypeVar("T")
-_CHOICES_KEPT = 4
+_CHOICES_KEPT = 5
+_STILL_DRAWN = ("excluded", "held out")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class RowChoice:
     filter_column: int | None = None
     filter_codes: tuple[int, ...] = ()
     rounding: Bins | None = None
+    # Fit on these rows alone, and hold the others out.
+    training: frozenset[int] | None = None
 
     @classmethod
     def of(cls, document: Document) -> "RowChoice":
@@ -43,6 +46,9 @@ class RowChoice:
     def needed(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys([*self.x, *self.y, *([] if self.weights is None else [self.weights])]))
 
+    def trains(self, rows: Indices) -> Mask:
+        return np.ones(len(rows), bool) if self.training is None else np.isin(rows, list(self.training))
+
     def part(
         self, cells: Sequence[Floats] | dict[int, Floats], keep: Mask | None, first_row: int = 0
     ) -> Part:
@@ -52,7 +58,7 @@ class RowChoice:
 
 
 def reasons_to_leave_out(
-    block: Block, choice: RowChoice, columns: Sequence[Column]
+    block: Block, number: int, choice: RowChoice, columns: Sequence[Column]
 ) -> Iterator[tuple[str, Mask]]:
     """Each reason with its rows. A row counts under the first that applies, and an erased one under none."""
 
@@ -65,6 +71,8 @@ def reasons_to_leave_out(
             yield "with zero weight", block.cells[choice.weights] == 0
             yield "with negative weight", block.cells[choice.weights] < 0
         yield "excluded", block.states == RowState.EXCLUDED
+        if choice.training is not None:
+            yield "held out", ~choice.trains(number * BLOCK_ROWS + np.arange(len(block.states)))
 
     remaining = block.states != RowState.ERASED
     for reason, applies in tests():
@@ -81,6 +89,7 @@ class UsedRows:
     pool: Pool
     left_out: Counter[str]
     excluded: Pool
+    held_out: Pool
 
 
 def used_rows(table: Table, choice: RowChoice) -> UsedRows:
@@ -90,9 +99,13 @@ def used_rows(table: Table, choice: RowChoice) -> UsedRows:
         for _, counts, _ in blocks:
             if counts:
                 left_out.update(counts)
-        excluded = Pool(tuple(part for _, _, part in blocks if part))
+        excluded, held_out = (
+            Pool(tuple(aside[why] for _, _, aside in blocks if why in aside)) for why in _STILL_DRAWN
+        )
         _remember(
-            table.cache, choice, UsedRows(Pool(tuple(part for part, _, _ in blocks)), left_out, excluded)
+            table.cache,
+            choice,
+            UsedRows(Pool(tuple(part for part, _, _ in blocks)), left_out, excluded, held_out),
         )
     return table.cache[choice]
 
@@ -117,21 +130,23 @@ def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> Pool:
 def held_part(table: Table, choice: RowChoice, held: Held) -> Part:
     rows = held.grip.rows
     cells = {i: held.values[i] if i in held.values else table.cells(i, rows) for i in choice.needed}
-    return choice.part(cells, table.states(rows) == RowState.INCLUDED if len(rows) else None)
+    return choice.part(
+        cells, (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else None
+    )
 
 
 def _used_in(
     block: Block, number: int, choice: RowChoice, columns: Sequence[Column]
-) -> tuple[Part, dict[str, int], Part | None]:
+) -> tuple[Part, dict[str, int], dict[str, Part]]:
     if choice not in block.cache:
-        reasons = dict(reasons_to_leave_out(block, choice, columns))
+        reasons = dict(reasons_to_leave_out(block, number, choice, columns))
         keep = block.states != RowState.ERASED
         for rows in reasons.values():
             keep &= ~rows
         counts = {reason: int(np.count_nonzero(rows)) for reason, rows in reasons.items()}
         first = number * BLOCK_ROWS
-        excluded = choice.part(block.cells, reasons["excluded"], first) if "excluded" in reasons else None
-        _remember(block.cache, choice, (choice.part(block.cells, keep, first), counts, excluded))
+        aside = {why: choice.part(block.cells, reasons[why], first) for why in _STILL_DRAWN if why in reasons}
+        _remember(block.cache, choice, (choice.part(block.cells, keep, first), counts, aside))
     return block.cache[choice]
 
 

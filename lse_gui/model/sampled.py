@@ -2,6 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
 
 from lse_gui.estimation.bins import Bins, usual_bin_count
 from lse_gui.estimation.pools import Part, Pool
@@ -11,6 +14,7 @@ from lse_gui.model.rows import RowChoice, held_part, rows_at_rest, used_rows
 
 # Past these counts, in all and in hand, the frames of a gesture are worked in floats.
 _EXACT_IN_GESTURE, _EXACT_HELD = 400, 20
+MOST_TRAINING_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,33 +23,83 @@ class Sampled:
     at_rest: Pool
     in_hand: Part | None
     excluded: Pool
+    held_out: Pool
     left_out: Counter[str]
+    # The used rows with those that have yet to arrive.
+    everything: Pool
+    choice: RowChoice
 
     @classmethod
     def of(cls, document: Document, degree: int, before_gesture: Document | None = None) -> "Sampled":
-        table, held, choice = document.table, document.held, RowChoice.of(document)
-        settled = used_rows((before_gesture or document).table, choice).pool
+        table, held, experiment, choice = (
+            document.table,
+            document.held,
+            document.experiment,
+            RowChoice.of(document),
+        )
+        settled_table = (
+            before_gesture.table if before_gesture and before_gesture.model == document.model else table
+        )
+        settled = used_rows(settled_table, choice).pool
         bins = _bins(document, settled)
         if bins is None and held and not len(held.grip.rows):
             # A stroke on a bare canvas has no edges to hold still yet.
             bins = _bins(document, Pool((settled, held_part(table, choice, held))))
+        if experiment.name == "overfit" and document.model is None:
+            choice = replace(
+                choice, training=_training_rows(settled, experiment.sample_size, experiment.seed)
+            )
         if bins and document.fits.round_x:
             choice = replace(choice, rounding=bins)
+
         used = used_rows(table, choice)
-        at_rest = rows_at_rest(table, choice, held.grip if held else None)
+        at_rest, left_out = rows_at_rest(table, choice, held.grip if held else None), used.left_out
         in_hand = held_part(table, choice, held) if held else None
+        if experiment.name == "online":
+            lifted = used.pool.count - at_rest.count
+            at_rest = first_rows(at_rest, experiment.arrived - lifted, table.cache.get(at_rest))
+            table.cache[rows_at_rest(table, choice, held.grip if held else None)] = at_rest
+            left_out = left_out + Counter({"yet to arrive": used.pool.count - at_rest.count - lifted})
         pool = Pool((at_rest, in_hand)) if in_hand else at_rest
-        most = (
-            _EXACT_IN_GESTURE
-            if before_gesture and (held or table is not before_gesture.table)
-            else EXACT_ROWS
+        moving = held or table is not settled_table or experiment.name == "online"
+        exact = pool.count <= (_EXACT_IN_GESTURE if moving else EXACT_ROWS) and not (
+            in_hand and in_hand.count > _EXACT_HELD
         )
-        exact = pool.count <= most and (in_hand is None or in_hand.count <= _EXACT_HELD)
-        return cls(Samples(pool, exact, bins, degree), at_rest, in_hand, used.excluded, used.left_out)
+        samples = Samples(pool, exact, bins, degree)
+        return cls(samples, at_rest, in_hand, used.excluded, used.held_out, left_out, used.pool, choice)
 
     @property
     def count(self) -> int:
         return self.samples.pool.count
+
+    def is_discrete(self, document: Document) -> bool:
+        return document.fits.grouping == "values" or is_discrete(
+            self.samples.pool, self.choice.weights is not None
+        )
+
+
+def first_rows(pool: Pool, count: int, earlier: Pool | None) -> Pool:
+    """The first rows of a pool. Given fewer first rows, only those since are summed: the on-line update."""
+    count = max(0, min(count, pool.count))
+    if earlier and earlier.count == count:
+        return earlier
+    rows = pool.span(0, count)
+    return (
+        rows.grown_from(earlier, pool.span(earlier.count, count))
+        if earlier and 0 < earlier.count < count
+        else rows
+    )
+
+
+@lru_cache(4)
+def _training_rows(pool: Pool, wanted: int, seed: int) -> frozenset[int]:
+    """A seeded choice of rows that leaves at least a third to test on."""
+    count = min(wanted, MOST_TRAINING_ROWS, pool.count - pool.count // 3)
+    places, rows, start = np.random.default_rng(seed).choice(pool.count, count, replace=False), [], 0
+    for part in pool.parts():
+        rows += part.row_numbers(places[(places >= start) & (places < start + part.count)] - start).tolist()
+        start += part.count
+    return frozenset(rows)
 
 
 def _bins(document: Document, pool: Pool) -> Bins | None:

@@ -11,7 +11,7 @@ from lse_gui.model.table import LARGEST_VALUE
 MOST_DEGREE = 10
 MOST_DIGITS = 15
 MOST_VARIABLES = 50
-MOST_DRAWS = 10_000_000
+MOST_DRAWS = 1_000_000
 MOST_REPEATS = 100
 
 Number = Annotated[float, Meta(ge=-LARGEST_VALUE * 1e3, le=LARGEST_VALUE * 1e3)]
@@ -20,7 +20,7 @@ Names = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_VARIABLES)
 Position = Annotated[int, Meta(ge=0)]
 EstimatorKey = Literal["mean", "llse", "qlse", "polynomial", "mmse"]
 ExperimentName = Literal["none", "guess", "probe", "sampling", "online", "overfit", "absolute"]
-PanelView = Literal["nested", "lines", "mean", "signal", "outcomes", "observations", "innovation"]
+PanelView = Literal["nested", "lines", "mean", "signal", "outcomes", "observations", "innovation", "guess"]
 
 
 class Variables(Struct, frozen=True):
@@ -65,7 +65,8 @@ class Display(Struct, frozen=True):
     digits: Annotated[int, Meta(ge=2, le=MOST_DIGITS)] = 4
     predict_at: tuple[Number, ...] | None = None
     snap: bool = False
-    panel: PanelView = "nested"
+    # None picks the view that suits the document.
+    panel: PanelView | None = None
     # The two estimates of the nested view; None picks the most telling pair.
     pair: tuple[EstimatorKey, EstimatorKey] | None = None
     # The panel's azimuth and elevation in degrees; None picks the clearest.
@@ -76,6 +77,7 @@ class Display(Struct, frozen=True):
     # With several observations: what the left plot shows, and the observation that joins the shown one.
     plot: Literal["auto", "space", "predicted", "observation"] = "auto"
     second_x: Position = 1
+    space_camera: Range | None = None
 
 
 class Guess(Struct, frozen=True):
@@ -90,6 +92,7 @@ class Experiment(Struct, frozen=True):
     guess: Guess = Guess()
     hide_answers: bool = False
     probe: str = "X^2"
+    probe_shows: Literal["residuals", "properties"] = "residuals"
     sample_size: Annotated[int, Meta(ge=1, le=MOST_DRAWS)] = 30
     seed: Position = 1
     # How many samples have their fits overlaid.

@@ -6,13 +6,13 @@ Rows keep their number for life: erasing one only marks it.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lse_gui.arrays import Floats, Indices
+from lse_gui.caching import cached_property
 
 BLOCK_ROWS = 32_768
 # Squares and products of cells must stay finite.

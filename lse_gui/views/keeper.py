@@ -51,6 +51,7 @@ class Keeper(QObject):
             worker.refused.connect(self._refused)
         self.autosave.worker.refused.connect(self._autosave_failed)
         session.changed.connect(self._follow)
+        session.start_requested.connect(self.start)
 
     @property
     def unsaved(self) -> bool:
@@ -100,6 +101,7 @@ class Keeper(QObject):
         )
 
     def when_safe(self, then: Callable[[], object]) -> None:
+        self._session.flushing.emit()
         self.writer.finish()
         if not self.unsaved:
             then()
@@ -146,6 +148,7 @@ class Keeper(QObject):
     def _write(self, then: Callable[[], object] | None, path: Path) -> None:
         if path.suffix.lower() != ".lse":
             path = path.with_name(path.name + ".lse")
+        self._session.flushing.emit()
         history, document = self.history, self.history.document
 
         def written(_: None) -> None:

@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from lse_gui.files.demos import Sample, sample_document, samples
 from lse_gui.model import edits
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.example import blank, example
 from lse_gui.model.settings import EstimatorKey
 from lse_gui.model.table import Column, RowState
+from lse_gui.views import help
 from lse_gui.views.dialogs import ask_ranges
 from lse_gui.views.export import View
 from lse_gui.views.keeper import recent_files
+from lse_gui.views.lessons.gallery import show_gallery
 from lse_gui.views.scatter.tools import TOOLS
+from lse_gui.views.tabs.deck import TABS
 from lse_gui.views.variables import ask_variables
 from lse_gui.views.widgets import menu_text
 
@@ -46,8 +50,8 @@ def add_file_menu(window: "MainWindow", menu: QMenu) -> None:
     add("Open the E&xample", lambda: keeper.start(example()))
     add("&Import Options…", keeper.ask_import_options, "Ctrl+I", enabled=lambda: keeper.origin)
     menu.addSeparator()
-    add("&Save", keeper.save, _KEY.Save)
-    add("Save &As…", keeper.save_as, "Ctrl+Shift+S")
+    add("&Save", keeper.save, _KEY.Save, enabled=lambda: not window.player.step)
+    add("Save &As…", keeper.save_as, "Ctrl+Shift+S", enabled=lambda: not window.player.step)
     export = menu.addMenu("&Export")
     for view, name in _VIEWS.items():
         window.commands.add(
@@ -163,12 +167,15 @@ def add_view_menu(window: "MainWindow", menu: QMenu) -> None:
     menu.addSeparator()
     for number, (key, estimator) in enumerate(ESTIMATORS.items(), start=1):
         add(estimator.name, partial(session.toggle_fit, key), str(number), checked=partial(is_shown, key))
+    tabs = menu.addMenu("&Tabs")
     add("Next &Residual Style", next_residuals, "R")
     add("Next Projection &View", window.panel.next_view, "V")
     add(
         "Estimate &X from Y (Swap the Letters)", lambda: session.look(swap_letters=not swaps()), checked=swaps
     )
     menu.addSeparator()
+    for number, (name, tab) in enumerate(TABS.items(), start=1):
+        window.commands.add(tabs, f"{tab.name} Tab", partial(session.look, tab=name), f"Ctrl+{number}")
     add("&Larger", partial(appearance.zoom, 1.1), (_KEY.ZoomIn, "Ctrl+="))
     add("&Smaller", partial(appearance.zoom, 1 / 1.1), _KEY.ZoomOut)
     add("&Usual Size", partial(appearance.zoom, None), "Ctrl+0")
@@ -178,7 +185,67 @@ def add_view_menu(window: "MainWindow", menu: QMenu) -> None:
         "Ctrl+D",
         checked=lambda: session.theme.dark,
     )
+    add(
+        "P&ointer Highlight",
+        window.pointer_ring.toggle,
+        "L",
+        checked=lambda: not window.pointer_ring.isHidden(),
+    )
     add("&Present", lambda: window.present(not session.theme.presenting), "F5", icon="present")
+
+
+def add_demos_menu(window: "MainWindow", menu: QMenu) -> None:
+    add, session, player, keeper = (
+        partial(window.commands.add, menu),
+        window.session,
+        window.player,
+        window.keeper,
+    )
+
+    def playing() -> bool:
+        return player.step is not None
+
+    def make_lesson() -> None:
+        player.leave()
+        session.look(tab="lesson")
+
+    def list_samples() -> None:
+        data.clear()
+        for sample in samples():
+            data.addAction(sample.title, partial(open_sample, sample)).setStatusTip(sample.credit)
+
+    def open_sample(sample: Sample) -> None:
+        keeper.start(sample_document(sample))
+
+    add("&Demos…", partial(show_gallery, window, player.play_demo), "Ctrl+G", icon="demos")
+    data = menu.addMenu("&Sample Data")
+    data.aboutToShow.connect(list_samples)
+    menu.addSeparator()
+    add("&Next Step", player.forward, ("PgDown", "Right", "Down"), enabled=playing)
+    add("&Previous Step", player.back, ("PgUp", "Left", "Up"), enabled=playing)
+    add("&Reset the Step", player.reset, "Ctrl+R", enabled=playing)
+    add("&Keep This Scene as My Work", player.keep_scene, enabled=playing)
+    add("&Leave the Demo", player.leave, enabled=playing)
+    menu.addSeparator()
+    add("&Make a Lesson", make_lesson)
+    add("Play M&y Lesson", player.play_own, "Shift+F5", enabled=lambda: keeper.history.document.steps)
+
+
+def add_help_menu(window: "MainWindow", menu: QMenu) -> None:
+    add = partial(window.commands.add, menu)
+    add("&Manual", partial(help.show_manual, window), "F1")
+    add("&Keyboard Shortcuts", lambda: help.show_keys(window, window.commands.named.values()))
+    add("Model &Language", partial(help.show_reference, window))
+    add("&About", partial(help.show_about, window))
+
+
+MENUS = {
+    "&File": add_file_menu,
+    "&Edit": add_edit_menu,
+    "&View": add_view_menu,
+    "&Demos": add_demos_menu,
+    "&Help": add_help_menu,
+}
 
 
 def _uses(window: "MainWindow", tool: str) -> bool:

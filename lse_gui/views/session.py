@@ -12,6 +12,8 @@ from lse_gui.model.cost import is_slow
 from lse_gui.model.document import Document
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.experiments.sampling import other_fits
+from lse_gui.model.experiments.setup import in_step
 from lse_gui.model.history import History
 from lse_gui.model.ranges import framed
 from lse_gui.model.settings import EstimatorKey
@@ -29,6 +31,13 @@ class Session(QObject):
     highlight_changed = Signal()
     # A short sentence on why something was not done.
     said = Signal(str)
+    # Editors that wait for a pause in the typing should commit now.
+    flushing = Signal()
+    # A view wants another document to take this one's place.
+    start_requested = Signal(object)
+    # A view wants the document's own lesson played from a step.
+    play_requested = Signal(int)
+    worker_added = Signal(object)
 
     def __init__(self, document: Document, theme: Theme, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -36,6 +45,8 @@ class Session(QObject):
         self.selection: Indices = NO_ROWS
         # The estimator whose error the pointer is on, in either plot.
         self.highlight: str | None = None
+        # Fits that a lesson is about to reveal, for which the read-out keeps room.
+        self.expected_fits: frozenset[EstimatorKey] = frozenset()
         self.worker = Worker(self)
         self.analysis = analyse(document)
         self._show(self.analysis)
@@ -45,15 +56,17 @@ class Session(QObject):
         return self.history.document
 
     def commit(self, document: Document, label: str, run: object = None) -> None:
-        self.history.commit(document, label, run)
+        if ready := self._in_step(document):
+            self.history.commit(ready, label, run)
         self._publish()
 
     def edit(self, label: str, change: Callable[..., Document], *arguments: Any) -> bool:
         """Commits `change(document, *arguments)`, or says why that cannot be done."""
         if self.history.in_gesture:
             return False
+        self.flushing.emit()
         try:
-            document = change(self.document, *arguments)
+            document = in_step(self.document, change(self.document, *arguments))
         except InputError as error:
             self.said.emit(str(error))
             return False
@@ -72,18 +85,28 @@ class Session(QObject):
             self.undo()
 
     def preview(self, document: Document) -> None:
-        self.history.preview(document)
-        self._publish()
+        if ready := self._in_step(document):
+            self.history.preview(ready)
+            self._publish()
 
     def cancel_gesture(self) -> None:
         self.history.cancel()
         self._publish()
 
     def look(self, **display: Any) -> None:
-        self.history.amend(self.document.with_display(**display))
+        self.amend(self.document.with_display(**display))
+
+    def amend(self, document: Document) -> None:
+        """A change that is no undo step."""
+        self.history.amend(document)
         self._publish()
 
+    def watch(self, worker: Worker) -> None:
+        """Has the status bar show a view's own long job, and offer to cancel it."""
+        self.worker_added.emit(worker)
+
     def undo(self) -> None:
+        self.flushing.emit()
         self.history.undo()
         self._publish()
 
@@ -109,10 +132,17 @@ class Session(QObject):
             self.theme = theme
             self.theme_changed.emit()
 
+    def _in_step(self, document: Document) -> Document | None:
+        try:
+            return in_step(self.history.before_gesture or self.document, document)
+        except InputError as error:
+            self.said.emit(str(error))
+            return None
+
     def _publish(self) -> None:
         analysis = analyse(self.document, self.history.before_gesture)
         if not self.history.in_gesture and is_slow(self.analysis, self.document):
-            self.worker.start(lambda progress: analysis.prepare(), self._show)
+            self.worker.start(lambda progress: _prepared(analysis), self._show)
         else:
             self.worker.cancel()
             self._show(analysis)
@@ -127,3 +157,9 @@ class Session(QObject):
             rows = self.selection[self.selection < table.size] if table.origin is before.origin else NO_ROWS
             self.selection = rows[table.states(rows) != RowState.ERASED]
         self.changed.emit()
+
+
+def _prepared(analysis: Analysis) -> Analysis:
+    if analysis.document.experiment.name == "sampling":
+        other_fits(analysis)
+    return analysis.prepare()

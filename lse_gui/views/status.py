@@ -16,13 +16,14 @@ from lse_gui.views.session import Session
 from lse_gui.views.widgets import Line, SessionView, button, holding, label, row
 from lse_gui.views.worker import Worker
 
-_MESSAGE_MS, _PATIENCE_MS = 7000, 100
+_MESSAGE_MS, _PATIENCE_MS = 7000, 150
 
 
 class Status(SessionView):
     def __init__(self, session: Session, workers: Mapping[str, Worker]) -> None:
         super().__init__(session)
-        self._workers, self._hint = workers, ""
+        self._workers: dict[Worker, str] = {}
+        self._hint = ""
         self.rows = QToolButton(autoRaise=True, toolTip="List the rows that are left out")
         self.rows.clicked.connect(partial(self._list_rows))
         self.message = Line()
@@ -43,9 +44,9 @@ class Status(SessionView):
         self._patience.timeout.connect(self.progress.show)
         session.said.connect(self.say)
         session.selection_changed.connect(self.refresh_if_visible)
-        for worker in workers.values():
-            worker.busy_changed.connect(self._follow_workers)
-            worker.progressed.connect(self._show_progress)
+        session.worker_added.connect(self._watch)
+        for name, worker in workers.items():
+            self._watch(worker, name)
 
     def refresh(self, analysis: Analysis) -> None:
         selected = len(self.session.selection)
@@ -65,6 +66,11 @@ class Status(SessionView):
         self.message.set_text(text)
         self._expiry.start()
 
+    def _watch(self, worker: Worker, name: str = "Working") -> None:
+        self._workers[worker] = name
+        worker.busy_changed.connect(self._follow_workers)
+        worker.progressed.connect(self._show_progress)
+
     def _show_hint(self) -> None:
         self.message.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.message.set_text(self._hint)
@@ -73,7 +79,7 @@ class Status(SessionView):
         show_left_out(self, self.session)
 
     def _follow_workers(self) -> None:
-        if doing := next((name for name, worker in self._workers.items() if worker.busy), None):
+        if doing := next((name for worker, name in self._workers.items() if worker.busy), None):
             self._doing.setText(doing)
             self.bar.setRange(0, 0)
             if not self._patience.isActive():
@@ -87,7 +93,7 @@ class Status(SessionView):
         self.bar.setValue(round(1000 * done))
 
     def _cancel(self) -> None:
-        for worker in self._workers.values():
+        for worker in self._workers:
             if worker is self.session.worker:
                 self.session.abandon()
             else:

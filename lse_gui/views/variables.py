@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QToolBu
 from lse_gui.errors import InputError
 from lse_gui.model import edits
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.choosing import candidates
 from lse_gui.model.document import Document
+from lse_gui.model.modelling import candidates
 from lse_gui.model.settings import MOST_VARIABLES
 from lse_gui.views.dialogs import Form, opened
 from lse_gui.views.session import Session

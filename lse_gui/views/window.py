@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow
 
 from lse_gui.model.document import Document
 from lse_gui.views import menus
@@ -13,12 +13,17 @@ from lse_gui.views.appearance import Appearance
 from lse_gui.views.dialogs import preferences
 from lse_gui.views.exporter import Exporter
 from lse_gui.views.keeper import Keeper
+from lse_gui.views.lessons.card import Card
+from lse_gui.views.lessons.player import Player
 from lse_gui.views.panel.panel import ProjectionPanel
+from lse_gui.views.pointer import PointerRing
 from lse_gui.views.recovery import RecoveryBar
-from lse_gui.views.scatter.area import BrushOptions, PlotArea
+from lse_gui.views.scatter.area import PlotArea
+from lse_gui.views.scatter.brush import BrushOptions
 from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.tools import TOOLS
 from lse_gui.views.session import Session
+from lse_gui.views.splits import Splits
 from lse_gui.views.status import Status
 from lse_gui.views.tabs.deck import Deck
 from lse_gui.views.theme import Theme
@@ -43,6 +48,8 @@ class MainWindow(QMainWindow):
         self.scatter = self.plot_area.scatter
         self.brush_options = BrushOptions(self.scatter)
         self.exporter = Exporter(session, self.keeper, self.plot_area, self.panel.canvas)
+        self.player = Player(session, self.keeper)
+        self.card = Card(session, self.player)
         self.recovery = RecoveryBar(self.keeper)
         self.status = Status(
             session, {"Reading": self.keeper.reader, "Writing": self.keeper.writer, "Fitting": session.worker}
@@ -51,12 +58,9 @@ class MainWindow(QMainWindow):
         self.statusBar().hide()
         self.statusBar().messageChanged.connect(self._show_tip)
 
+        self.pointer_ring = PointerRing(self, session)
         self.commands = Actions(self, session)
-        for title, fill in (
-            ("&File", menus.add_file_menu),
-            ("&Edit", menus.add_edit_menu),
-            ("&View", menus.add_view_menu),
-        ):
+        for title, fill in menus.MENUS.items():
             fill(self, self.menuBar().addMenu(title))
         self.toolbar = Toolbar(session, self.commands)
         self.addToolBar(self.toolbar)
@@ -67,6 +71,8 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         self.keeper.changed.connect(self.commands.update)
         self.keeper.replaced.connect(self._choose_first_tool)
+        self.player.changed.connect(self._choose_first_tool)
+        self.player.moving_on.connect(self.scatter.glide_from_here)
         self._show_title()
         self._choose_first_tool()
         self.scatter.setFocus()
@@ -90,6 +96,8 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.session.theme.presenting:
             self.present(False)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.player.leave()
         else:
             super().keyPressEvent(event)
 
@@ -105,18 +113,15 @@ class MainWindow(QMainWindow):
             self.keeper.open(Path(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.flushing.emit()
         self.keeper.writer.finish()
         if self.keeper.unsaved and not self._may_close:
             event.ignore()
             self.keeper.when_safe(self.close_now)
             return
         if self._remember and not self.session.theme.presenting:
-            for key, state in (
-                ("window", self.saveGeometry()),
-                ("plots", self._plots.saveState()),
-                ("rows", self._rows.saveState()),
-            ):
-                preferences().setValue(key, state)
+            preferences().setValue("window", self.saveGeometry())
+            preferences().setValue("plots", self._splits.plots.saveState())
         self.recovery.withdraw()
         self.keeper.autosave.close()
         for worker in self.findChildren(Worker):
@@ -129,29 +134,15 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _lay_out(self) -> None:
-        self._plots = QSplitter(childrenCollapsible=False, handleWidth=2)
-        self._rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
-        for splitter, parts in (
-            (self._plots, ((self.plot_area, 58, 730), (self.panel, 42, 550))),
-            (self._rows, ((self._plots, 1, 500), (self.deck, 0, 206))),
-        ):
-            for place, (widget, stretch, _) in enumerate(parts):
-                splitter.addWidget(widget)
-                splitter.setStretchFactor(place, stretch)
-            splitter.setSizes([size for _, _, size in parts])
-        body = column(self.recovery, self._rows, self.status, spacing=0)
-        body.setStretch(1, 1)
+        self._splits = Splits(self.plot_area, self.panel, self.deck)
+        body = column(self.recovery, self.card, self._splits, self.status, spacing=0)
+        body.setStretch(2, 1)
         self.setCentralWidget(holding(body))
+        usual = QSize(1280, 800)
         self.resize(
-            (self.screen().availableSize() - QSize(8, 36)).boundedTo(QSize(1280, 800))
-            if self._remember
-            else QSize(1280, 800)
+            usual.boundedTo(self.screen().availableSize() - QSize(8, 36)) if self._remember else usual
         )
-        for key, restore in (
-            ("window", self.restoreGeometry),
-            ("plots", self._plots.restoreState),
-            ("rows", self._rows.restoreState),
-        ):
+        for key, restore in (("window", self.restoreGeometry), ("plots", self._splits.plots.restoreState)):
             if self._remember and isinstance(state := preferences().value(key), QByteArray):
                 restore(state)
 

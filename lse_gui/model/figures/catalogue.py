@@ -6,9 +6,11 @@ from typing import NamedTuple
 from lse_gui.errors import Undefined
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.figures.figure import Figure, Framing
+from lse_gui.model.figures.guess import guess_figure
 from lse_gui.model.figures.lines import lines_figure
 from lse_gui.model.figures.mean import mean_figure
 from lse_gui.model.figures.nested import nested_figure
+from lse_gui.model.figures.observations import innovation_figure, observations_figure
 from lse_gui.model.figures.outcomes import outcomes_figure
 from lse_gui.model.figures.signal import signal_figure
 from lse_gui.model.remarks import degeneracy
@@ -28,16 +30,28 @@ VIEWS: dict[PanelView, View] = {
     "mean": View("Mean", mean_figure, for_several=True),
     "signal": View("Signal and noise", signal_figure),
     "outcomes": View("Three outcomes", outcomes_figure),
+    "observations": View("Two observations", observations_figure, False, True),
+    "innovation": View("One at a time", innovation_figure, False, True),
+    "guess": View("Your guess", guess_figure, False),
 }
 
 
 def offered_views(analysis: Analysis) -> list[PanelView]:
+    if analysis.document.experiment.name == "guess":
+        return ["guess"] if analysis.hides_answers else ["guess", "nested", "lines", "mean"]
     several = analysis.document.is_vector
     return [key for key, view in VIEWS.items() if (view.for_several if several else view.for_one_observation)]
 
 
 def current_view(analysis: Analysis) -> PanelView:
-    return analysis.display.panel if analysis.display.panel in offered_views(analysis) else "nested"
+    offered, wanted = offered_views(analysis), analysis.display.panel
+    return (
+        wanted
+        if wanted and wanted in offered
+        else "observations"
+        if analysis.document.is_vector
+        else offered[0]
+    )
 
 
 def figure_of(analysis: Analysis, framing: Framing | None = None) -> Figure:
@@ -46,5 +60,7 @@ def figure_of(analysis: Analysis, framing: Framing | None = None) -> Figure:
         figure = VIEWS[current_view(analysis)].draw(analysis, framing)
     except Undefined as reason:
         figure = Figure(caption=analysis.say(str(reason)))
+    if analysis.document.experiment.name == "absolute" and figure.points:
+        figure.caption = "Only the least-squares fits are here: the median and its line are no projections."
     figure.caption = degeneracy(analysis) or figure.caption
     return figure

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lse_gui.arrays import Floats
+from lse_gui.arrays import Floats, Rationals
 from lse_gui.estimation.exact import Rational
 from lse_gui.estimation.geometry import Frame, Geometry
 from lse_gui.estimation.projection import Vector
@@ -53,6 +53,14 @@ class Framing(NamedTuple):
 
     centred: bool = False
     multiples: tuple[float, ...] = ()
+    directions: tuple[Rationals, ...] = ()
+
+
+class Lever(NamedTuple):
+    """A way to move the guess: a step in the figure, and what that adds to its coefficients."""
+
+    step: Floats
+    change: Rationals
 
 
 @dataclass
@@ -67,6 +75,7 @@ class Figure:
     identity: tuple[str, str] | None = None
     checks: list[str] = field(default_factory=list)
     framing: Framing = field(default_factory=Framing)
+    levers: list[Lever] = field(default_factory=list)
     # All of it lies in the plane of the first and third axes.
     flat: bool = False
 
@@ -132,6 +141,12 @@ class Builder:
         legs = first - corner, second - corner
         if not any(map(self.geometry.is_zero, legs)) and self.geometry.are_orthogonal(*legs):
             self.figure.right_angles.append(RightAngle(*map(self.place, (corner, first, second)), role))
+
+    def projection(self, origin: Vector, estimate: Vector, label: str, role: str) -> None:
+        """An estimate of Y, its error, and the mark between them."""
+        self.arrow(origin, estimate, label, role)
+        self.segment(estimate, self.geometry.y, "error", role, "error")
+        self.mark_if_right(estimate, origin, self.geometry.y, role)
 
     def subspace(self, directions: Floats, label: str, role: str) -> None:
         self.figure.subspaces.append(Subspace(np.atleast_2d(directions), self._say(label), role))

@@ -22,7 +22,7 @@ def times(multiple: float, name: str) -> str:
     return f"constant {number(multiple, 3)}" if name == "1" else f"{number(multiple, 3)} {name}"
 
 
-def plane_of_lines(analysis: Analysis, framing: Framing | None, reveal: bool = True) -> Builder:
+def lines_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     geometry, moments = analysis.geometry, analysis.moments
     best = geometry.vector(analysis.require("llse"))
     assert moments
@@ -48,19 +48,11 @@ def plane_of_lines(analysis: Analysis, framing: Framing | None, reveal: bool = T
         build.arrow(origin, origin + along_x, times(of_x, "(X − E[X])"), "observation")
     else:
         build.arrow(origin, x * as_typed(of_x), times(of_x, "X"), "observation")
-    if reveal:
-        build.arrow(origin, best, "L[Y|X]", "llse")
-        build.segment(best, y, "error", "llse", "error")
-        back = best - one * as_typed(of_one) if geometry.is_zero(best - origin) else origin
-        build.mark_if_right(best, back, y, "llse")
+    build.projection(origin, best, "L[Y|X]", "llse")
+    if geometry.is_zero(best - origin):
+        build.mark_if_right(best, best - one * as_typed(of_one), y, "llse")
     build.arrow(origin, y, "Y", "target")
-    return build
-
-
-def lines_figure(analysis: Analysis, framing: Framing | None) -> Figure:
-    build = plane_of_lines(analysis, framing)
-    geometry, figure = build.geometry, build.figure
-    best = geometry.vector(analysis.require("llse"))
+    figure = build.figure
     error = geometry.y - best
     if figure.framing.centred:
         build.pythagoras(geometry.mean, best, geometry.y, ("var(Y)", "‖L[Y|X] − E[Y]‖²", "‖error‖²"))

@@ -8,22 +8,14 @@ from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing
 from lse_gui.model.numbers import located, round_step
 
 
-def line_of_constants(analysis: Analysis, reveal: bool = True) -> Builder:
+def mean_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     geometry = analysis.geometry
     y, mean = geometry.y, geometry.mean
     build = Builder(analysis, mean, [geometry.one * mpq((y - mean).length or 1), geometry.zero, y - mean])
     build.figure.flat = True
     build.subspace(AXES[0], "constants", "mean")
-    if reveal:
-        build.point(mean, "E[Y]", "mean")
-        build.segment(mean, y, "error", "mean", "error")
-    return build
-
-
-def mean_figure(analysis: Analysis, framing: Framing | None) -> Figure:
-    build = line_of_constants(analysis)
-    geometry = build.geometry
-    y, mean = geometry.y, geometry.mean
+    build.point(mean, "E[Y]", "mean")
+    build.segment(mean, y, "error", "mean", "error")
     spread, value = (y - mean).length, float(mean.dot(geometry.one))
     if framing is None:
         # Zero is the natural constant to compare with, unless it is too near or too far to see a triangle.

@@ -35,9 +35,7 @@ def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
 
     build.point(origin, "E[Y]", "mean")
     for key, vector, label in zip(keys, vectors, labels, strict=True):
-        build.arrow(origin, vector, label, key)
-        build.segment(vector, y, "error", key, "error")
-        build.mark_if_right(vector, origin, y, key)
+        build.projection(origin, vector, label, key)
     build.arrow(origin, y, "Y", "target")
     build.segment(inner, outer, "gap", keys[-1])
 
@@ -68,7 +66,7 @@ def _span(analysis: Analysis, key: EstimatorKey) -> str:
 def _caption(analysis: Analysis, keys: tuple[EstimatorKey, ...], vectors: list[Vector]) -> str:
     geometry, symbols = analysis.geometry, [analysis.symbol(key) for key in keys]
     if keys == ("mean",):
-        return "Switch on a fit to see Y projected on its subspace."
+        return "Until X is used, the best estimate is the constant E[Y]."
     for symbol, vector in zip(symbols, vectors, strict=True):
         if geometry.is_zero(geometry.y - vector):
             return f"A perfect fit: {symbol} is Y itself, so its error has no length."

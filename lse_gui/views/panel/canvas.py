@@ -1,13 +1,15 @@
 """The figure, its caption and its footer, with a camera that holds still during a drag."""
 
 import numpy as np
+from gmpy2 import mpq
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from lse_gui.arrays import Floats
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.experiments.guess import with_coefficients
 from lse_gui.model.figures.catalogue import current_view, figure_of
-from lse_gui.model.figures.figure import Figure
+from lse_gui.model.figures.figure import Figure, Lever
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.easing import Glide
 from lse_gui.views.panel.camera import FACE_ON, USUAL_ANGLES, Camera, clearest_angles
@@ -29,6 +31,7 @@ class FigureCanvas(TurningCanvas):
         self.camera = self._goal = self._departure = Camera(USUAL_ANGLES)
         self._drawn: Analysis | None = None
         self._area = QRectF()
+        self._pulling: tuple[Analysis, list[Lever], Floats, Camera] | None = None
         self._memory: dict[str, int] = {}
         self._glide = Glide(self, self.refresh_if_visible, 320)
         session.highlight_changed.connect(self.refresh_if_visible)
@@ -64,14 +67,48 @@ class FigureCanvas(TurningCanvas):
     def turn_to(self, angles: tuple[float, float] | None) -> None:
         self.session.look(camera=angles)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at, figure, analysis = np.array(event.position().toTuple()), self.scene.figure, self.session.analysis
+        rings = (self.camera(point.position) for point in figure.points if point.role == "guess")
+        if figure.levers and any(np.linalg.norm(ring - at) < self.session.theme.px(14) for ring in rings):
+            self._pulling = analysis, figure.levers, at, self.camera
+        else:
+            super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._pulling and self.session.history.in_gesture:
+            self.session.commit(self.session.document, "Move the guess")
+        self._pulling = None
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
+        if self._pulling:
+            self._pull_guess(np.array(event.position().toTuple()))
+        elif event.buttons():
             super().mouseMoveEvent(event)
         else:
             self.session.set_highlight(self._error_at(np.array(event.position().toTuple())))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.session.set_highlight(None)
+
+    def _pull_guess(self, pointer: Floats) -> None:
+        """Moves the guess within its subspace to the point under the pointer."""
+        assert self._pulling
+        analysis, levers, start, camera = self._pulling
+        if (
+            analysis.document.table is self.session.document.table
+            and analysis.guess
+            and analysis.guess.polynomial
+        ):
+            steps = np.array([camera.turned(lever.step) * camera.scale for lever in levers]).T
+            amounts = np.linalg.lstsq(steps, pointer - start, rcond=0.05)[0].tolist()
+            change = sum(lever.change * mpq(amount) for lever, amount in zip(levers, amounts, strict=True))
+            self.session.preview(
+                with_coefficients(
+                    analysis, analysis.document, analysis.guess.polynomial.coefficients + change
+                )
+            )
 
     def _follow(self, analysis: Analysis, area: QRectF) -> None:
         before, resized = self._drawn, area != self._area

@@ -1,16 +1,20 @@
 """The projection panel: the figure, and the choice of what it shows."""
 
+from functools import partial
+
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.edits import observe_earlier, show_variable
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.figures.catalogue import VIEWS, current_view, offered_views
 from lse_gui.model.figures.nested import chosen_estimates, pairs
+from lse_gui.model.figures.observations import shown_pair
 from lse_gui.model.ladder import why_not_nested
 from lse_gui.views.panel.canvas import FigureCanvas
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, Choice, SessionView, column, holding, label, row
+from lse_gui.views.widgets import STRETCH, Choice, SessionView, button, column, holding, label, row
 
 
 class ProjectionPanel(SessionView):
@@ -27,7 +31,21 @@ class ProjectionPanel(SessionView):
             "Which picture the panel shows", lambda view: session.look(panel=view, camera=None)
         )
         self.pair = Choice("Which two estimates to draw", lambda pair: session.look(pair=pair))
-        self._header = holding(row(self._title, STRETCH, self.pair, self.view))
+        self.first = Choice(
+            "Which observation", lambda i: session.amend(show_variable(session.document, x=i))
+        )
+        self.second = Choice("Which other observation", lambda i: session.look(second_x=i))
+        self.earlier = button(
+            "Earlier",
+            partial(session.edit, "Reorder", observe_earlier),
+            "Take this observation one place sooner",
+        )
+        for box in (self.first, self.second):
+            box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setMinimumContentsLength(5)
+        self._header = holding(
+            row(self._title, STRETCH, self.first, self.second, self.earlier, self.pair, self.view)
+        )
         self._header.setContentsMargins(10, 6, 8, 0)
         self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -58,6 +76,7 @@ class ProjectionPanel(SessionView):
         self.pair.offer((pair, " and ".join(ESTIMATORS[key].name for key in pair)) for pair in offered)
         self.pair.set_value(chosen_estimates(analysis))
         self.pair.setVisible(view == "nested" and len(offered) > 1)
+        self._show_observations(analysis, view)
 
         rounded = analysis.document.fits.round_x and analysis.bins is not None
         reason = why_not_nested(analysis, "mmse") if "mmse" in analysis.fits else None
@@ -66,6 +85,21 @@ class ProjectionPanel(SessionView):
         self.rounding.setText(analysis.say("Round X to its bin"))
         self.rounding.setChecked(rounded)
         self._note.setVisible(bool(reason or rounded) and not analysis.hides_answers)
+
+    def _show_observations(self, analysis: Analysis, view: str) -> None:
+        chosen = analysis.variables
+        for box in (self.first, self.second):
+            box.offer((i, analysis.axis_title("X", i)) for i in range(len(chosen.x)))
+            box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+        picking = view == "observations" and len(chosen.x) > 2
+        self.first.setVisible(picking or view == "innovation")
+        self.first.set_value(chosen.shown_x)
+        self.second.setVisible(picking)
+        if picking:
+            self.second.set_value(sum(shown_pair(analysis)) - chosen.shown_x)
+        self.earlier.setVisible(view == "innovation")
+        self.earlier.setEnabled(chosen.shown_x > 0)
+        self._title.setVisible(not self.first.isVisibleTo(self._header))
 
     def next_view(self) -> None:
         views = offered_views(self.session.analysis)

@@ -1,59 +1,75 @@
-"""The left half of the window: the scatter, with the options of the tool in use floating over it."""
+"""The left half of the window: the scatter or, with several observations, a choice of plots."""
 
-from functools import partial
-
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QSlider
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.edits import show_variable
 from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.plot import ScatterPlot
-from lse_gui.views.scatter.tools import TOOLS, Toolbox
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import SessionView, column, holding, label, row
+from lse_gui.views.vector.predicted import PredictedCanvas
+from lse_gui.views.vector.space import SpaceCanvas
+from lse_gui.views.widgets import STRETCH, Canvas, Choice, SessionView, column, holding, row
 
 
 class PlotArea(SessionView):
     def __init__(self, session: Session, for_file: bool = False) -> None:
         super().__init__(session)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self._for_file = for_file
         self.scatter = ScatterPlot(session, as_shapes=True) if for_file else ScatterEditor(session)
-        self.setLayout(column(self.scatter, spacing=0))
+        self.plots: dict[str, QWidget] = {
+            "observation": self.scatter,
+            "space": SpaceCanvas(session),
+            "predicted": PredictedCanvas(session),
+        }
+        self._stack = QStackedWidget()
+        for plot in self.plots.values():
+            self._stack.addWidget(plot)
+        self.which = Choice("What to plot", self._pick)
+        self.target = Choice(
+            "Which target to show", lambda index: session.amend(show_variable(session.document, y=index))
+        )
+        self._header = holding(row(self.which, self.target, STRETCH))
+        self._header.setContentsMargins(8, 6, 8, 0)
+        self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(column(self._header, self._stack, spacing=0))
+        self.refresh(session.analysis)
 
     def refresh(self, analysis: Analysis) -> None:
-        pass
+        if analysis.before_gesture:
+            return
+        chosen, kind = analysis.variables, _plot_kind(analysis)
+        self._stack.setCurrentWidget(self.plots[kind])
+        several = len(chosen.x) > 1, len(chosen.y) > 1
+        self._header.setVisible(any(several) and not self._for_file and not self.session.theme.presenting)
+        self.which.setVisible(several[0])
+        self.target.setVisible(several[1])
+        whole = [(("space", 0), "In 3-D")] * (len(chosen.x) == 2) + [
+            (("predicted", 0), "Actual against predicted")
+        ]
+        self.which.offer(whole + [(("observation", i), f"Against {name}") for i, name in enumerate(chosen.x)])
+        self.which.set_value((kind, chosen.shown_x if kind == "observation" else 0))
+        self.target.offer((i, f"Target: {name}") for i, name in enumerate(chosen.y))
+        self.target.set_value(chosen.shown_y)
 
     def paint_into(self, painter: QPainter) -> None:
-        area = QRectF(self.scatter.rect())
-        self.scatter.scene().render(painter, area, area)
+        if isinstance(shown := self._stack.currentWidget(), Canvas):
+            shown.drawing.paint(painter)
+        else:
+            self.scatter.scene().render(painter, QRectF(self.scatter.rect()), QRectF(self.scatter.rect()))
+
+    def _pick(self, choice: tuple[str, int]) -> None:
+        kind, index = choice
+        document = self.session.document.with_display(plot=kind)
+        self.session.amend(show_variable(document, x=index) if kind == "observation" else document)
 
 
-class BrushOptions(QFrame):
-    """Sits in the scatter's top corner while a round tool is in use."""
-
-    def __init__(self, scatter: ScatterEditor) -> None:
-        super().__init__(scatter)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setAutoFillBackground(True)
-        self._toolbox: Toolbox = scatter.toolbox
-        self.size_slider = self._slider("Brush size", "radius", 4, 90)
-        self.density_slider = self._slider("Brush density", "density", 1, 40)
-        self._density = holding(row(label("Density"), self.density_slider))
-        self.setLayout(row(label("Size"), self.size_slider, self._density, margin=4))
-        self.hide()
-
-    def follow_tool(self) -> None:
-        tool = TOOLS[self._toolbox.tool]
-        self._density.setVisible(tool.adds_points)
-        self.setVisible(tool.round)
-        self.adjustSize()
-        self.move(64, 2)
-
-    def _slider(self, name: str, option: str, low: int, high: int) -> QSlider:
-        slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=low, maximum=high, value=getattr(self._toolbox, option)
-        )
-        slider.setAccessibleName(name)
-        slider.setFixedWidth(90)
-        slider.valueChanged.connect(partial(setattr, self._toolbox, option))
-        return slider
+def _plot_kind(analysis: Analysis) -> str:
+    count, wanted = len(analysis.variables.x), analysis.display.plot
+    if count == 1 or wanted == "observation":
+        return "observation"
+    return "space" if count == 2 and wanted != "predicted" else "predicted"

@@ -1,12 +1,14 @@
 """Each fit as a curve with its name on it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Mask
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.groups import GroupMeans
+from lse_gui.estimation.source import ConditionalMean
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.viewport import Viewport
@@ -39,7 +41,19 @@ def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) 
         None if analysis.extent is None or not analysis.sampled or faint else analysis.extent[:, stage.axes.x]
     )
     straight = isinstance(fit, PolynomialFit) and fit.degree <= 1
-    draw_function(stage, lambda x: fit(stage.observations(x))[:, target], role, text, known, straight, faint)
+    draw_function(stage, lambda x: _values(stage, fit, x)[:, target], role, text, known, straight, faint)
+
+
+def _values(stage: Stage, fit: Fit, x: Floats) -> Floats:
+    if isinstance(fit, ConditionalFit) and not stage.analysis.document.is_vector:
+        return _conditional_means(fit.means, float(x[0]), float(x[-1]))
+    return fit(stage.observations(x))
+
+
+@lru_cache(4)
+def _conditional_means(means: ConditionalMean, low: float, high: float) -> Floats:
+    """Each value may be an integral, so they are kept while something else is dragged."""
+    return means(np.linspace(low, high, _SAMPLES)[:, None])
 
 
 def draw_function(
@@ -55,6 +69,8 @@ def draw_function(
     view, theme = stage.viewport, stage.theme
     x = np.linspace(*view.x_range, _SAMPLES)
     across, down = view.across(x), view.down(function(x))
+    if not straight:
+        _break_at_jumps(down)
     if not faint:
         stage.heights[role] = down
         if stage.share < 1 and role in stage.departure:
@@ -106,7 +122,7 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
         starts, stops = fit.means.spans()
         means = fit.means.means[:, stage.axes.y]
     else:
-        starts = stops = (stage.analysis.truth or stage.analysis).x_values()
+        starts = stops = (stage.analysis.truth or stage.analysis).values_of(fit)
         means = fit(starts[:, None])[:, stage.axes.y]
     left, right, down = view.across(starts), view.across(stops), view.down(means)
     centres, opacity = np.column_stack([(left + right) / 2, down]), 0.3 if faint else 1.0
@@ -149,3 +165,10 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
 def _near_view(view: Viewport, centres: Floats) -> Mask:
     """Which of the links between neighbouring centres reach into the view's span of X."""
     return (centres[1:, 0] >= view.left) & (centres[:-1, 0] <= view.left + view.width)
+
+
+def _break_at_jumps(down: Floats) -> None:
+    """A step far larger than both its neighbours is a jump, which no line should bridge."""
+    steps = np.abs(np.diff(down))
+    jumps = (steps[1:-1] > 8) & (steps[1:-1] > 8 * np.maximum(steps[:-2], steps[2:]))
+    down[2:-1][jumps] = np.nan

@@ -12,7 +12,7 @@ from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
 from lse_gui.views.scatter.picking import rows_in_box
 from lse_gui.views.scatter.plot import ScatterPlot
 from lse_gui.views.scatter.stage import Stage
-from lse_gui.views.scatter.tools import TOOLS, Press, Toolbox, handle_at
+from lse_gui.views.scatter.tools import TOOLS, Press, Toolbox, handle_at, reshape_model
 from lse_gui.views.session import Session
 
 _ARROWS = {
@@ -65,6 +65,11 @@ class ScatterEditor(ScatterPlot):
             corner = np.array([[stage.viewport.left, stage.viewport.top]])
             hint = "Try it: drag any point up or down.\nThe right angles survive."
             stage.labels.put("hint", hint, corner, "accent", 1.05, boxed=True)
+        if stage.analysis.document.is_vector and not stage.analysis.has_text_x:
+            corner = np.array([[stage.viewport.left, stage.viewport.top]])
+            stage.labels.put(
+                "others", "Curves hold the other observations at their means.", corner, "neutral", 0.92
+            )
         sampled = stage.analysis.sampled
         if sampled and not sampled.count and not sampled.left_out:
             stage.drawing.text(
@@ -155,14 +160,18 @@ class ScatterEditor(ScatterPlot):
     def _begin(self, at: Floats, adding: bool) -> Gesture | None:
         assert self.stage
         tool = TOOLS[self.toolbox.tool]
-        if self.session.worker.busy:
-            self.session.worker.finish()
+        self.session.flushing.emit()
+        self.session.worker.finish()
+        press = Press(self.session, self.stage, at, self.toolbox, adding)
+        if not self.stage.analysis.sampled and (tool.adds_points or tool.round):
+            reshape_model(press, tool)
+            return None
         if tool.adds_points and self.session.document.is_vector:
             self.session.said.emit(
                 "A new point would lack the other observations. Add a row in the Data tab."
             )
             return None
-        return tool.begin(Press(self.session, self.stage, at, self.toolbox, adding))
+        return tool.begin(press)
 
     def _finish(self) -> None:
         gesture, self._gesture = self._gesture, None

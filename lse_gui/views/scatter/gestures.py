@@ -1,9 +1,12 @@
 """What a press, its moves and its release do. Each gesture is at most one undo step."""
 
+from contextlib import suppress
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from lse_gui.arrays import Floats, Indices
+from lse_gui.errors import InputError
 from lse_gui.estimation.samples import FEW_VALUES, Values
 from lse_gui.model import edits
 from lse_gui.model.document import Grip
@@ -45,7 +48,12 @@ class Gesture:
 
     def commit(self, label: str) -> None:
         if self.session.history.in_gesture:
-            self.session.commit(edits.put_down(self.session.document), label)
+            done = edits.put_down(self.session.document)
+            if label:
+                self.session.commit(done, label)
+            else:
+                self.session.history.cancel()
+                self.session.amend(done)
 
 
 class MoveRows(Gesture):
@@ -88,12 +96,15 @@ class MoveHandle(Gesture):
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
         handle, moved, (across, down) = self._handle, pointer - self.start, self.stage.viewport.per_pixel
-        x, y = self.placed(np.array([handle.x + moved[0] * across]), np.array([handle.y - moved[1] * down]))
-        self.session.preview(
-            handle.moved(
-                self.before, float(x[0]) if moved[0] else handle.x, float(y[0]) if moved[1] else handle.y
+        x, y = np.array([handle.x + moved[0] * across]), np.array([handle.y - moved[1] * down])
+        x, y = self.placed(x, y) if handle.snaps else (x, y)
+        # A place that the model refuses, such as one where edges cross, leaves the last good one standing.
+        with suppress(InputError):
+            self.session.preview(
+                handle.moved(
+                    self.before, float(x[0]) if moved[0] else handle.x, float(y[0]) if moved[1] else handle.y
+                )
             )
-        )
 
     def finish(self) -> None:
         self.commit(self._handle.label)

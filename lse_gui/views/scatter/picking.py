@@ -39,3 +39,4 @@ def _parts(stage: Stage) -> Iterator[Part]:
     if sampled := stage.analysis.sampled:
         yield from sampled.at_rest.parts()
         yield from sampled.excluded.parts()
+        yield from sampled.held_out.parts()

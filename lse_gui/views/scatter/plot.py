@@ -25,6 +25,8 @@ from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.viewport import Viewport
 from lse_gui.views.session import Session
 
+_MOST_MASSES = 300
+
 
 class _DrawingItem(QGraphicsItem):
     def __init__(self, drawing: Drawing) -> None:
@@ -58,6 +60,8 @@ class ScatterPlot(pg.PlotWidget):
         self._axes_for: object = None
         self._ticks: list[Ticks] = []
         self._busy = False
+        self.pointer: Floats | None = None
+        self._glide_due = False
         self._departure: dict[str, Floats] = {}
         self._glide = Glide(self, self.redraw, 450)
         self.setAccessibleName("Scatter")
@@ -92,8 +96,7 @@ class ScatterPlot(pg.PlotWidget):
 
     def glide_from_here(self) -> None:
         """The curves of the next picture will grow out of those now on screen."""
-        self._departure = self.stage.heights if self.stage else {}
-        self._glide.restart()
+        self._glide_due = True
 
     def redraw(self) -> None:
         if self._busy or not self.isVisible():
@@ -115,6 +118,9 @@ class ScatterPlot(pg.PlotWidget):
             chosen.y_name,
         ):
             self.resting.forget()
+        if self._glide_due and before and before.analysis is not analysis:
+            self._glide_due, self._departure = False, before.heights
+            self._glide.restart()
         area, drawing = axes.viewport.area, Drawing(self.session.theme)
         labels = Labels(
             drawing, area.adjusted(2, 2, -2, -2), self._memory, analysis.before_gesture is not None
@@ -136,11 +142,9 @@ class ScatterPlot(pg.PlotWidget):
         if not analysis.before_gesture:
             self.setAccessibleDescription(scatter_description(analysis))
 
-    pointer: Floats | None = None
-
     def _points(self, analysis: Analysis, axes: Axes) -> tuple[Dots | None, Callable[[Stage], None]]:
         if not (sampled := analysis.sampled):
-            return analysis_atoms(analysis, axes), lambda stage: None
+            return _masses(analysis, axes), lambda stage: None
         resting = self.resting.update(sampled.at_rest, axes, self._as_shapes)
         in_hand = list(sampled.in_hand.parts()) if sampled.in_hand else []
         moving = (
@@ -243,8 +247,9 @@ class ScatterPlot(pg.PlotWidget):
             self.session.look(x_range=x_range, y_range=y_range)
 
 
-def analysis_atoms(analysis: Analysis, axes: Axes) -> Dots | None:
-    rows = analysis.atoms(MOST_DOTS)
+def _masses(analysis: Analysis, axes: Axes) -> Dots:
+    """A finite law's outcomes, which have residuals as rows do."""
+    rows = analysis.atoms(_MOST_MASSES)
     if rows is None:
         return joined([])
     y = rows.y[:, axes.y]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
 from lse_gui.arrays import Floats, Indices
 from lse_gui.estimation.pools import Pool
@@ -41,18 +41,22 @@ def _stamp_dots(drawing: Drawing, dots: Dots, count: int, pixel_ratio: float) ->
     drawing.add(lambda painter: [painter.drawImage(corner, stamp) for corner in corners])
 
 
+def shaded(levels: Indices, opacities: Floats, colour: QColor) -> QImage:
+    """An image in one colour, where each level has its opacity. Higher levels take the last."""
+    channels = np.outer(opacities, [colour.blue(), colour.green(), colour.red(), 255]).astype(np.uint32)
+    shades = (channels << np.array([0, 8, 16, 24], np.uint32)).sum(axis=1, dtype=np.uint32)
+    pixels = np.ascontiguousarray(shades.take(levels, mode="clip"))
+    return QImage(pixels.data, levels.shape[1], levels.shape[0], _FORMAT).copy()
+
+
 def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str = "points") -> None:
     """Darker where there are more, by the logarithm. A point with few neighbours is drawn as a dot."""
     most = max(int(counts.max()), 4)
     levels = np.arange(min(most, 65_535) + 1)
     opacity = np.where(levels > 0, 0.3 + 0.55 * np.log(np.maximum(levels, 1)) / np.log(levels[-1]), 0)
-    colour = drawing.theme.colour(role)
-    channels = np.outer(opacity, [colour.blue(), colour.green(), colour.red(), 255]).astype(np.uint32)
-    shades = (channels << np.array([0, 8, 16, 24], np.uint32)).sum(axis=1, dtype=np.uint32)
     rows, columns = counts.shape
-    pixels = shades.take(counts, mode="clip")
-    image = QImage(pixels.data, columns, rows, _FORMAT).copy()
-    drawing.image(QRectF(viewport.left, viewport.top, CELL * columns, CELL * rows), image)
+    area = QRectF(viewport.left, viewport.top, CELL * columns, CELL * rows)
+    drawing.image(area, shaded(counts, opacity, drawing.theme.colour(role)))
 
     nearby = np.add.reduceat(np.add.reduceat(counts, np.arange(0, rows, 8)), np.arange(0, columns, 8), axis=1)
     sparse = (nearby <= 3).repeat(8, axis=0).repeat(8, axis=1)[:rows, :columns]

@@ -25,6 +25,8 @@ class Handle(NamedTuple):
     y: float
     moved: Callable[[Document, float, float], Document]
     reach: float = 11.0
+    removed: Callable[[Document], Document] | None = None
+    snaps: bool = True
 
 
 @dataclass

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 
 from lse_gui.arrays import Floats
 from lse_gui.model.edits import placed_rows
+from lse_gui.model.shapes import Shape
 from lse_gui.views.scatter import gestures
 from lse_gui.views.scatter.gestures import Gesture
 from lse_gui.views.scatter.picking import rows_near
@@ -45,12 +46,12 @@ class Tool(NamedTuple):
 
 
 def handle_at(stage: Stage, pointer: Floats) -> Handle | None:
-    def distance(handle: Handle) -> float:
-        return float(np.linalg.norm(stage.viewport.pixels(handle.x, handle.y) - pointer))
+    near = (h for h in stage.handles if _distance(stage, h, pointer) <= stage.theme.px(h.reach))
+    return min(near, key=lambda handle: _distance(stage, handle, pointer), default=None)
 
-    return min(
-        (h for h in stage.handles if distance(h) <= stage.theme.px(h.reach)), key=distance, default=None
-    )
+
+def _distance(stage: Stage, handle: Handle, pointer: Floats) -> float:
+    return float(np.linalg.norm(stage.viewport.pixels(handle.x, handle.y) - pointer))
 
 
 def _move(press: Press) -> Gesture | None:
@@ -71,6 +72,18 @@ def _move(press: Press) -> Gesture | None:
     return gestures.MoveRows(
         session, stage, at, placed_rows(session.document, session.selection), int(row[0])
     )
+
+
+def reshape_model(press: Press, tool: Tool) -> None:
+    """On a model, the drawing tools add and remove the entries of a Table or the corners of a Region."""
+    session, stage, at = press[:3]
+    if not (shape := Shape.of(session.document)):
+        session.said.emit("Only a Table or a Region can be drawn on. File > New gives an empty canvas.")
+    elif tool.adds_points:
+        x, y = Gesture(session, stage, at).placed(*stage.viewport.data(at[None]))
+        session.edit("Add to the model", shape.added, float(x[0]), float(y[0]))
+    elif near := [h for h in stage.handles if h.removed and _distance(stage, h, at) <= press.toolbox.radius]:
+        session.edit("Remove from the model", min(near, key=lambda h: _distance(stage, h, at)).removed)  # type: ignore[arg-type]
 
 
 TOOLS = {

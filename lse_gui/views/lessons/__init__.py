@@ -1,0 +1,1 @@
+"""Playing demos and making lessons."""

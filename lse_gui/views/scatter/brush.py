@@ -1,0 +1,39 @@
+"""The size and density of the brush, in the scatter's top corner while a round tool is in use."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSlider
+
+from lse_gui.views.scatter.editor import ScatterEditor
+from lse_gui.views.scatter.tools import TOOLS
+from lse_gui.views.widgets import holding, label, row
+
+
+class BrushOptions(QFrame):
+    def __init__(self, scatter: ScatterEditor) -> None:
+        super().__init__(scatter)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self._toolbox = scatter.toolbox
+        self.size_slider = self._slider("Brush size", "radius", 4, 90)
+        self.density_slider = self._slider("Brush density", "density", 1, 40)
+        self._density = holding(row(label("Density"), self.density_slider))
+        self.setLayout(row(label("Size"), self.size_slider, self._density, margin=4))
+        self.hide()
+
+    def follow_tool(self) -> None:
+        tool = TOOLS[self._toolbox.tool]
+        self._density.setVisible(tool.adds_points)
+        self.setVisible(tool.round)
+        self.adjustSize()
+        self.move(64, 2)
+
+    def _slider(self, name: str, option: str, low: int, high: int) -> QSlider:
+        slider = QSlider(
+            Qt.Orientation.Horizontal, minimum=low, maximum=high, value=getattr(self._toolbox, option)
+        )
+        slider.setAccessibleName(name)
+        slider.setFixedWidth(90)
+        slider.valueChanged.connect(partial(setattr, self._toolbox, option))
+        return slider

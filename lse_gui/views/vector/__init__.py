@@ -1,0 +1,1 @@
+"""The plots for several observations."""
