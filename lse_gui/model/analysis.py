@@ -281,7 +281,7 @@ class Analysis:
             self.say(letter) + (subscript(index + 1) if len(names) > 1 else ""),
         )
         unit = f" ({column.unit})" if column.unit and f"{column.unit})" not in column.name else ""
-        if column.name.upper() in (symbol, f"{self.say(letter)}{index + 1}"):
+        if column.name.upper() in (letter, f"{letter}{index + 1}"):
             return symbol + unit
         return (
             f"{symbol} (the model's {column.name})"

@@ -75,10 +75,10 @@ class Writer(NamedTuple):
     def relation(self, *values: Rational) -> str:
         return " = " if all(map(self._is_short, values)) else " ≈ "
 
-    def result(self, value: Rational) -> Formula:
+    def result(self, value: Rational, stacked: bool = True) -> Formula:
         if not self._is_short(value):
             return f" ≈ {self.decimal(value)}" if value else " = 0"
-        return [" = ", self.value(value)]
+        return [" = ", self.value(value) if stacked else self.inline(value)]
 
     def dusted(self, value: Rational, square: bool = False) -> Rational:
         spread = self.analysis.estimates.target_moments.sd(self.analysis.variables.shown_y)

@@ -34,7 +34,7 @@ def filled(text: str, analysis: Analysis) -> str:
             quoted = _quote(analysis, found[2]) if found[2] else None
         except (Undefined, InputError):
             quoted = NO_VALUE
-        return found[0] if quoted is None else quoted
+        return found[0] if quoted is None else quoted.replace(" ", "\u00a0")
 
     return _QUOTE.sub(value, text)
 

@@ -57,10 +57,10 @@ def _moments(analysis: Analysis, write: Writer) -> Section:
         return [
             f"{name} = {rule}",
             write.relation(products[i + 1, j + 1], mean_x, mean_y),
-            write.value(products[i + 1, j + 1]),
+            write.inline(products[i + 1, j + 1]),
             " − ",
             means,
-            write.result(covariance[i, j]),
+            write.result(covariance[i, j], stacked=False),
         ]
 
     lines: list[Formula] = [

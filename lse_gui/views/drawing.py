@@ -157,12 +157,14 @@ class Drawing:
         wrap: bool = False,
     ) -> None:
         font = self.theme.font(size, bold)
+        # A word joiner keeps L[Y|X] on one line.
+        shown = text.replace("|", "|\u2060") if wrap else text
         flags, pen = align.value | _UNCLIPPED | _WRAPPED * wrap, self.theme.pen(role, 1)
 
         def draw(painter: QPainter) -> None:
             painter.setPen(pen)
             painter.setFont(font)
-            painter.drawText(area, flags, text)
+            painter.drawText(area, flags, shown)
 
         self._calls.append(draw)
         self.texts.append((text, area))

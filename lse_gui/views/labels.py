@@ -1,5 +1,6 @@
 """Placing labels where they cover neither each other nor the lines, and where they stay put."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -60,13 +61,13 @@ class Labels:
         area = self._place(anchors, slot, width, height) if known and self._hold else None
         if area is None or any(map(area.intersects, self._taken)):
             cost = self._costs(anchors, np.array([width, height]) / 2)
-            cost[slot] -= _MOVING * known
+            cost[slot if known else 0] -= _MOVING * known
             slot = self._memory[key] = int(cost.argmin())
             area = self._place(anchors, slot, width, height)
 
-        if _GAPS[slot % len(_SLOTS)] == _GAPS[-1] and not boxed:
-            anchor = anchors[slot // len(_SLOTS)]
-            edge = np.clip(anchor, area.topLeft().toTuple(), area.bottomRight().toTuple())
+        x, y = anchor = anchors[slot // len(_SLOTS)].tolist()
+        edge = min(max(x, area.left()), area.right()), min(max(y, area.top()), area.bottom())
+        if math.dist(anchor, edge) > theme.px(30) and not boxed:
             drawing.line(anchor, edge, theme.pen(role, 1, opacity=0.5))
         if boxed:
             drawing.box(area, theme.pen("rule", 1), theme.colour("paper"), theme.px(4))

@@ -38,14 +38,16 @@ def lines_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     of_one, of_x = framing.multiples
     along_x = geometry.centred(x) * as_typed(of_x)
 
-    build = Builder(analysis, origin, [one * as_typed(of_one), along_x, y - best])
+    build = Builder(analysis, origin, [along_x, one * as_typed(of_one), y - best])
     build.figure.framing = framing
-    build.subspace(AXES[:2] if along_x.length else AXES[0], "linear functions of X", "llse")
-    build.subspace(AXES[0], "constants", "mean")
+    build.subspace(AXES[:2] if along_x.length else AXES[1], "linear functions of X", "llse")
+    build.subspace(AXES[1], "constants", "mean")
     build.point(origin, "E[Y]" if framing.centred else "0", "mean")
     build.arrow(origin, origin + one * as_typed(of_one), times(of_one, "1"), "observation")
     if framing.centred:
-        build.arrow(origin, origin + along_x, times(of_x, "(X − E[X])"), "observation")
+        build.arrow(
+            origin, origin + along_x, times(of_x, "X − E[X]" if of_x == 1 else "(X − E[X])"), "observation"
+        )
     else:
         build.arrow(origin, x * as_typed(of_x), times(of_x, "X"), "observation")
     build.projection(origin, best, "L[Y|X]", "llse")

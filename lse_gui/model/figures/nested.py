@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+from gmpy2 import mpq
+
 from lse_gui.estimation.projection import Vector
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
@@ -29,13 +31,16 @@ def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     y, origin = geometry.y, geometry.mean
     vectors = [geometry.vector(analysis.require(key)) for key in keys]
     inner, outer = vectors[0], vectors[-1]
-    build = Builder(analysis, origin, [inner - origin, outer - inner, y - outer])
+    along, across = _directions(analysis, inner - origin, outer - inner)
+    build = Builder(analysis, origin, [along, across, y - outer])
     labels = [analysis.symbol(key) for key in keys]
     obstacles = [reason for key in keys if key != "mean" and (reason := why_not_nested(analysis, key))]
 
     build.point(origin, "E[Y]", "mean")
     for key, vector, label in zip(keys, vectors, labels, strict=True):
         build.projection(origin, vector, label, key)
+        if geometry.is_zero(vector - origin):
+            build.mark_if_right(origin, origin - along, y, key)
     build.arrow(origin, y, "Y", "target")
     build.segment(inner, outer, "gap", keys[-1])
 
@@ -56,6 +61,20 @@ def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
         build.check(y - outer, geometry.x(analysis.x_index), "E[error·X]")
     build.figure.caption = analysis.say(obstacles[0] if obstacles else _caption(analysis, keys, vectors))
     return build.figure
+
+
+def _directions(analysis: Analysis, first: Vector, second: Vector) -> tuple[Vector, Vector]:
+    """The subspace's two axes. Where an estimate gives none, X and then 1 lie in the subspace too."""
+    geometry = analysis.geometry
+    if not geometry.is_zero(first):
+        return first, second
+    x = (
+        geometry.centred(geometry.x(analysis.x_index))
+        if analysis.moments and analysis.fits.keys() - {"mean", "mmse"}
+        else geometry.zero
+    )
+    spare = x if x.square else geometry.one
+    return spare * mpq((geometry.y - geometry.mean).length / spare.length), second
 
 
 def _span(analysis: Analysis, key: EstimatorKey) -> str:

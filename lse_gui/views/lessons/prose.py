@@ -55,7 +55,7 @@ def draw_prose(
             drawing.text(QRectF(run_x, y, x - run_x, line), run, role, size, bold, LEFT)
 
     # A word keeps its formula and its punctuation on one line.
-    for word in re.findall(rf"(?:{MATHEMATICS.pattern.replace('([', '(?:[')}|\S)+", text):
+    for word in re.findall(rf"(?:{MATHEMATICS.pattern.replace('([', '(?:[')}|[^ \t\n])+", text):
         pieces = [
             (typeset(piece, theme.colour(role).name()) or f"${piece}$")
             if i % 2

@@ -8,8 +8,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats
+from lse_gui.caching import cached_property
 
-USUAL_ANGLES = (-24.0, 24.0)
+Angles = tuple[float, float]
+USUAL_ANGLES = (-34.0, 24.0)
 FACE_ON = (0.0, 0.0)
 _CANDIDATES = np.array([(a, e) for a in range(-174, 186, 10) for e in (16, 24, 32, 40)], float)
 
@@ -24,20 +26,21 @@ def axes(angles: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Camera:
-    angles: tuple[float, float]
+    angles: Angles
     # Pixels for each unit of length, the same in every direction.
     scale: float = 1.0
     # Where the figure's origin is on screen.
     origin: tuple[float, float] = (0.0, 0.0)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_axes", axes(np.array(self.angles)).T)
+    @cached_property
+    def _axes(self) -> Floats:
+        return axes(np.array(self.angles)).T
 
     def __call__(self, positions: Floats) -> Floats:
         return self.turned(positions) * self.scale + self.origin
 
     def turned(self, positions: Floats) -> Floats:
-        return positions @ self._axes  # type: ignore[attr-defined]
+        return positions @ self._axes
 
     def fitted(self, positions: Floats, area: QRectF, largest: float = np.inf) -> Self:
         """The camera that fills the area with the positions."""
@@ -67,24 +70,32 @@ class Camera:
         return Camera(angles, self.scale ** (1 - share) * other.scale**share, (x, y))
 
 
-def clearest_angles(vectors: Floats, now: tuple[float, float] | None) -> tuple[float, float]:
-    """The view that keeps the vectors longest and farthest apart. The present one stays if it will do."""
-    sizes = np.abs(vectors).max(axis=1, initial=0)
-    units = vectors[sizes > 0] / sizes[sizes > 0, None]
-    if not len(units):
+def clearest_angles(vectors: Floats, bounds: Floats, area: QRectF, now: Angles | None) -> Angles:
+    """The view that keeps the vectors long on screen and well apart. The present one stays if it will do."""
+    size = np.abs(bounds).max()
+    vectors = vectors[np.abs(vectors).max(axis=1) > 1e-9 * size] / (size or 1)
+    if not len(vectors):
         return now or USUAL_ANGLES
-    units /= np.linalg.norm(units, axis=1, keepdims=True)
     candidates = np.vstack([_CANDIDATES, now or USUAL_ANGLES])
-    seen = np.einsum("cij,vj->cvi", axes(candidates), units)
-    lengths = np.linalg.norm(seen, axis=2)
-    score = np.minimum(lengths.min(axis=1) / 0.55, 1)
+    turned, true_lengths = axes(candidates), np.linalg.norm(vectors, axis=1)
+    units = vectors / true_lengths[:, None]
+    seen = np.einsum("cij,vj->cvi", turned, units)
+    shares = np.maximum(np.linalg.norm(seen, axis=2), 1e-9)
+    score = np.minimum(shares.min(axis=1) / 0.5, 1)
     for i, j in combinations(range(len(units)), 2):
-        true = np.sqrt(max(0.0, 1 - (units[i] @ units[j]) ** 2))
-        if true > 0.05:
-            apart = np.abs(seen[:, i, 0] * seen[:, j, 1] - seen[:, i, 1] * seen[:, j, 0])
-            score = np.minimum(score, apart / np.maximum(lengths[:, i] * lengths[:, j], 1e-9) / (0.45 * true))
-    away = np.abs((candidates - USUAL_ANGLES + 180) % 360 - 180) @ [0.003, 0.006]
-    score = score - away
-    score[-1] += 0.15
+        true_sine = np.sqrt(max(0.0, 1 - (units[i] @ units[j]) ** 2))
+        if true_sine > 0.05:
+            sine = np.abs(seen[:, i, 0] * seen[:, j, 1] - seen[:, i, 1] * seen[:, j, 0]) / (
+                shares[:, i] * shares[:, j]
+            )
+            score = np.minimum(score, sine / (0.45 * true_sine))
+    # Among clear views, the best gives the shortest vector the most pixels.
+    spans = np.ptp(np.einsum("cij,pj->cpi", turned, bounds / size), axis=1) / np.maximum(
+        [area.width(), area.height()], 1
+    )
+    shortest = (shares * np.maximum(true_lengths, 0.15)).min(axis=1) / np.maximum(spans.max(axis=1), 1e-9)
+    score *= 0.4 + 0.6 * shortest / shortest.max()
+    score -= np.abs((candidates - USUAL_ANGLES + 180) % 360 - 180) @ [0.0025, 0.005]
+    score[-1] += 0.1
     azimuth, elevation = candidates[score.argmax()].tolist()
     return azimuth, elevation

@@ -126,7 +126,9 @@ class FigureCanvas(TurningCanvas):
             return
         turned_back = before is not None and before.display.camera is not None
         now = self._goal.angles if same_view and not turned_back and self._goal.angles != FACE_ON else None
-        angles = chosen or (FACE_ON if figure.flat else clearest_angles(self.scene.vectors(), now))
+        angles = chosen or (
+            FACE_ON if figure.flat else clearest_angles(self.scene.vectors(), self.scene.bounds, room, now)
+        )
         goal = Camera(angles).fitted(self.scene.bounds, room)
         by_hand = (
             chosen is not None and before is not None and chosen != before.display.camera and self.hasFocus()

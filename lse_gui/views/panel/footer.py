@@ -1,5 +1,7 @@
 """Under the figure: Pythagoras in numbers, the orthogonality checks, and the bar that splits var(Y)."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import QRectF
 
 from lse_gui.errors import Undefined
@@ -10,7 +12,7 @@ from lse_gui.model.numbers import number
 from lse_gui.views.drawing import LEFT, RIGHT, Drawing
 from lse_gui.views.theme import Theme
 
-_LINE, _BAR = 18, 13
+_LINE, _BAR, _MOST_NAMED = 18, 13, 6
 
 
 def footer_height(theme: Theme) -> float:
@@ -19,17 +21,12 @@ def footer_height(theme: Theme) -> float:
 
 def draw_footer(drawing: Drawing, area: QRectF, figure: Figure, analysis: Analysis) -> None:
     line = drawing.theme.px(_LINE)
-    split = 0.63 if figure.checks else 1.0
-    for texts, left, share, align, role in (
-        (figure.identity or (), 0.0, split, LEFT, "ink"),
-        (figure.checks, split + 0.02, 0.98 - split, RIGHT, "neutral"),
-    ):
-        for i, text in enumerate(texts):
-            place = QRectF(
-                area.left() + left * area.width(), area.top() + i * line, share * area.width(), line
-            )
-            bold = align == LEFT and i == 1
-            drawing.text(place, text, role, drawing.size_to_fit(text, place.width(), 1, bold), bold, align)
+    for i, (left, right) in enumerate(zip_longest(figure.identity or (), figure.checks, fillvalue="")):
+        place = QRectF(area.left(), area.top() + i * line, area.width(), line)
+        size = drawing.size_to_fit(f"{left}    {right}", area.width(), 1, bold=i == 1)
+        widths = [drawing.theme.measure(left, size, i == 1)[0], drawing.theme.measure(right, size)[0]]
+        drawing.text(place.adjusted(0, 0, widths[0] - place.width(), 0), left, "ink", size, i == 1, LEFT)
+        drawing.text(place.adjusted(place.width() - widths[1], 0, 0, 0), right, "neutral", size, align=RIGHT)
     if not analysis.hides_answers:
         _draw_ladder(drawing, area.adjusted(0, 2 * line + drawing.theme.px(7), 0, 0), analysis)
 
@@ -53,6 +50,11 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
     for i, piece in enumerate(pieces):
         role = "neutral" if piece.role == "error" else piece.role
         words.append((f" {'+' if i else '='} {piece.name} {number(piece.size, digits)}", role))
+    if theme.measure("".join(text for text, _ in words), 0.9)[0] > area.width():
+        # The total is in the identity above, and the pieces need the room.
+        words = [(words[1][0].removeprefix(" = "), words[1][1]), *words[2:]]
+    if len(words) > _MOST_NAMED:
+        words = [words[0], (" + …", "neutral"), *words[-2:]]
     size, left = drawing.size_to_fit("".join(text for text, _ in words), area.width()), area.left()
     for text, role in words:
         width = theme.measure(text, size)[0]

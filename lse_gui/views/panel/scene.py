@@ -12,7 +12,7 @@ from lse_gui.views.labels import Labels
 from lse_gui.views.panel.camera import Camera
 
 # In pixels: points this close share a label, and a segment this short is shown again, magnified.
-_TOGETHER, _TOO_SHORT = 7, 11
+_TOGETHER, _TOO_SHORT = 7, 14
 _MARK = 18
 _ALONG = np.array([[0.5], [0.65], [0.35], [0.8]])
 
@@ -27,7 +27,8 @@ class Scene:
 
     def vectors(self) -> Floats:
         """Everything whose direction should be plain to see."""
-        planes = [d for subspace in self.figure.subspaces for d in subspace.directions]
+        size = np.abs(self.positions).max()
+        planes = [size * d for subspace in self.figure.subspaces for d in subspace.directions]
         return np.array([*(s.end - s.start for s in self.figure.segments), *planes]).reshape(-1, 3)
 
     def draw(
@@ -41,8 +42,8 @@ class Scene:
     ) -> None:
         labels = Labels(drawing, area, memory, hold)
         with drawing.clipped(area):
-            self._shapes(drawing, camera, labels, highlight)
-            self._magnify(drawing, camera, area, labels, memory)
+            self._shapes(drawing, camera, area, labels, highlight)
+            self._magnify(drawing, camera, area, labels, memory, hold)
             self._name_points(camera, labels, area)
             for segment in self.figure.segments:
                 if segment.label:
@@ -50,17 +51,17 @@ class Scene:
                     labels.put(f"{segment.kind} {segment.role}", segment.label, anchors, segment.role)
             for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
                 if subspace.label:
-                    corners = camera(outline)
-                    anchors = (
-                        corners[::-1][:1]
-                        if subspace.role == "neutral"
-                        else corners[np.argsort(-corners[:, 1])]
+                    labels.put(
+                        subspace.label,
+                        subspace.label,
+                        _label_places(subspace, camera(outline)),
+                        subspace.role,
+                        0.88,
                     )
-                    if len(corners) == 4:
-                        anchors = np.vstack([(anchors[0] + anchors[1]) / 2, anchors])
-                    labels.put(subspace.label, subspace.label, anchors, subspace.role, 0.88)
 
-    def _shapes(self, drawing: Drawing, camera: Camera, labels: Labels | None, highlight: str | None) -> None:
+    def _shapes(
+        self, drawing: Drawing, camera: Camera, area: QRectF, labels: Labels, highlight: str | None
+    ) -> None:
         theme = drawing.theme
         for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
             corners = camera(outline)
@@ -68,15 +69,14 @@ class Scene:
                 drawing.polygon(
                     corners, theme.pen(subspace.role, 1, opacity=0.45), theme.colour(subspace.role, 0.1)
                 )
-            elif labels:
+            else:
                 drawing.line(*corners, theme.pen(subspace.role, 1.3, opacity=0.55))
                 labels.avoid_line(*corners)
         for segment in sorted(self.figure.segments, key=lambda s: (s.kind == "vector", s.role == "target")):
             start, end = camera(segment.start), camera(segment.end)
-            if labels:
-                labels.avoid_line(start, end)
-            else:
-                start, end = _near_origin(start, end, np.array(camera(self._focus)), theme.px(300))
+            if math.dist(start, end) > 4 * area.width():
+                start, end = _part_near(start, end, np.array(area.center().toTuple()), area.width())
+            labels.avoid_line(start, end)
             _draw_segment(drawing, segment, start, end, highlight)
         for angle in self.figure.right_angles:
             _draw_right_angle(drawing, angle, camera, labels)
@@ -104,7 +104,13 @@ class Scene:
             )
 
     def _magnify(
-        self, drawing: Drawing, camera: Camera, area: QRectF, labels: Labels, memory: dict[str, int]
+        self,
+        drawing: Drawing,
+        camera: Camera,
+        area: QRectF,
+        labels: Labels,
+        memory: dict[str, int],
+        hold: bool,
     ) -> None:
         """Scale is never bent, so an error too short to see gets a window of its own."""
         theme = drawing.theme
@@ -116,18 +122,29 @@ class Scene:
         if not short:
             return
         side = min(theme.px(150), 0.48 * area.width(), 0.55 * area.height())
-        window = QRectF(area.left() + 2, area.top() + 2, side, side)
+        corners = [
+            QRectF(x, y, side, side)
+            for y in (area.top() + 2, area.bottom() - side - 2)
+            for x in (area.left() + 2, area.right() - side - 2)
+        ]
+        marks = np.concatenate(
+            [camera(np.linspace(s.start, s.end, 9)) for s in self.figure.segments]
+        ).tolist()
+        costs = [
+            sum(corner.adjusted(-20, -20, 20, 20).contains(*mark) for mark in marks) for corner in corners
+        ]
+        if not hold or "magnifier" not in memory:
+            memory["magnifier"] = costs.index(min(costs))
+        window = corners[memory["magnifier"]]
         ends = np.array([end for segment in short for end in (segment.start, segment.end)])
-        self._focus = ends.mean(axis=0)
         inner = window.adjusted(0.3 * side, 0.3 * side, -0.3 * side, -0.25 * side)
         close = camera.fitted(ends, inner, camera.scale * 1e12)
-        drawing.disc(camera(self._focus), theme.px(15), theme.pen("neutral", 1))
+        drawing.disc(camera(ends.mean(axis=0)), theme.px(15), theme.pen("neutral", 1))
         drawing.box(window, theme.pen("neutral", 1), theme.colour("paper"))
         with drawing.clipped(window):
             lens = Scene(Figure(self.figure.points, self.figure.segments, self.figure.right_angles))
-            lens._focus = self._focus
-            lens._shapes(drawing, close, None, None)
             names = Labels(drawing, window, memory)
+            lens._shapes(drawing, close, window, names, None)
             heading = QRectF(window.left(), window.top(), side, theme.px(18))
             drawing.text(
                 heading, f"magnified ×{float(f'{close.scale / camera.scale:.2g}'):g}", "neutral", 0.85
@@ -147,7 +164,18 @@ def _outline(subspace: Subspace, positions: Floats, size: float) -> Floats:
     return np.array(corners) @ subspace.directions
 
 
-def _near_origin(start: Floats, end: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:
+def _label_places(subspace: Subspace, corners: Floats) -> Floats:
+    if len(corners) == 2:
+        return (
+            corners[1:]
+            if subspace.role == "neutral"
+            else corners[0] + np.array([[1.0], [0.0], [0.45], [0.3]]) * (corners[1] - corners[0])
+        )
+    edges = (corners + np.roll(corners, 1, axis=0)) / 2
+    return np.vstack([edges[np.argsort(-edges[:, 1])], corners[corners[:, 1].argmin()]])
+
+
+def _part_near(start: Floats, end: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:
     """The part of a segment within reach of a centre. Dashing a million pixels would stall the painter."""
     length = float(np.linalg.norm(end - start)) or 1.0
     middle = (centre - start) @ (end - start) / length
@@ -173,7 +201,7 @@ def _draw_segment(
         drawing.polygon([end, end - head + across, end - head - across], None, theme.colour(role))
 
 
-def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, labels: Labels | None) -> None:
+def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, labels: Labels) -> None:
     """A small square in the plane of the two legs, seen through the same camera as they are."""
     theme = drawing.theme
     legs = np.array([angle.first - angle.corner, angle.second - angle.corner]) * camera.scale
@@ -185,5 +213,4 @@ def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, label
         square = np.array([corner, corner + first, corner + first + second, corner + second])
         drawing.polygon(square, None, theme.colour(angle.role, 0.22))
         drawing.curve(*square[1:].T, theme.pen("ink", 1.2))
-        if labels:
-            labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))
+        labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))

@@ -22,7 +22,8 @@ def draw_fits(stage: Stage) -> None:
     analysis = stage.analysis
     if analysis.hides_answers:
         return
-    for key, fit in analysis.fits.items():
+    # A continuous conditional mean goes underneath and wider, so that a line on top of it still shows.
+    for key, fit in sorted(analysis.fits.items(), key=lambda item: not _is_continuous(item[1])):
         text = (
             f"{ESTIMATORS[key].name}  {analysis.say(analysis.symbol(key))}"
             if key == "mean"
@@ -33,7 +34,7 @@ def draw_fits(stage: Stage) -> None:
 
 def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) -> None:
     target, analysis = stage.axes.y, stage.analysis
-    if isinstance(fit, ConditionalFit) and fit.means.grouping != "continuous":
+    if isinstance(fit, ConditionalFit) and not _is_continuous(fit):
         if not analysis.document.is_vector:
             _draw_group_means(stage, fit, role, text, faint)
         return
@@ -42,6 +43,10 @@ def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) 
     )
     straight = isinstance(fit, PolynomialFit) and fit.degree <= 1
     draw_function(stage, lambda x: _values(stage, fit, x)[:, target], role, text, known, straight, faint)
+
+
+def _is_continuous(fit: Fit) -> bool:
+    return isinstance(fit, ConditionalFit) and fit.means.grouping == "continuous"
 
 
 def _values(stage: Stage, fit: Fit, x: Floats) -> Floats:
@@ -76,7 +81,7 @@ def draw_function(
         if stage.share < 1 and role in stage.departure:
             blend = stage.share * down + (1 - stage.share) * stage.departure[role]
             down = np.where(np.isnan(blend), down, blend)
-    pen = theme.pen(role, 6, opacity=0.22) if faint else theme.curve_pen(role)
+    pen = theme.pen(role, 6, opacity=0.22) if faint else theme.curve_pen(role, 5.5 if role == "mmse" else 2.6)
     first, last = view.across(known) if known is not None and known[0] < known[1] else (across[0], across[-1])
     first, last = max(first - theme.px(10), across[0]), min(last + theme.px(10), across[-1])
     thin = theme.curve_pen(role, 1.4, 0.55)

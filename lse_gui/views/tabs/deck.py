@@ -29,8 +29,8 @@ TABS = {
     "fits": Tab("Fits", FitsTab, (206, 90), scrolls=True),
     "working": Tab("Working", WorkingTab, (270, 150)),
     "data": Tab("Data", DataTab, (206, 130)),
-    "model": Tab("Model", ModelTab, (236, 100)),
-    "experiments": Tab("Experiments", ExperimentsTab, (236, 132)),
+    "model": Tab("Model", ModelTab, (236, 108)),
+    "experiments": Tab("Experiments", ExperimentsTab, (236, 140)),
     "lesson": Tab("Lesson", LessonTab, (236, 150)),
 }
 

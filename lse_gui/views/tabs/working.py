@@ -40,6 +40,8 @@ class Sheet(Canvas):
             )
             if left > margin and left + width > self.parentWidget().width() - margin:  # type: ignore[union-attr]
                 left, top = margin, bottom + theme.px(10)
+                # On a projector, a row that would be cut off starts below the fold.
+                top = max(top, self.parentWidget().height()) if theme.presenting else top  # type: ignore[union-attr]
             if dragging and top > self.band[1]:
                 return
             drawing.text(QRectF(left, top, width, height), section.title, section.role, 0.95, True, LEFT)

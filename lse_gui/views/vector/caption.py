@@ -20,10 +20,8 @@ def points_to_plot(analysis: Analysis) -> tuple[Rows | None, str]:
     except Undefined:
         return None, ""
     if sampled:
-        return rows, f"; {len(rows.x):,} of the {sampled.count:,} rows are drawn" * (
-            len(rows.x) < sampled.count
-        )
-    return rows, f"; the points are {len(rows.x)} typical outcomes" * (rows.weights is None)
+        return rows, f"; {len(rows.x):,} of {sampled.count:,} rows drawn" * (len(rows.x) < sampled.count)
+    return rows, f"; {len(rows.x)} typical outcomes" * (rows.weights is None)
 
 
 def draw_caption(drawing: Drawing, area: QRectF, text: str) -> QRectF:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats
 from lse_gui.estimation.estimates import PolynomialFit
+from lse_gui.estimation.exact import floats
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import value_text
@@ -20,7 +21,6 @@ from lse_gui.views.session import Session
 from lse_gui.views.turning import TurningCanvas
 from lse_gui.views.vector.caption import draw_caption, points_to_plot
 
-_USUAL = (-32.0, 18.0)
 _CUBE = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)], float)
 _EDGES = np.array([(a, b) for a in _CUBE for b in _CUBE if (b - a).sum() == 1 == np.abs(b - a).sum()])
 _HEIGHT = np.array([1, 1, 0.85])
@@ -33,7 +33,8 @@ class SpaceCanvas(TurningCanvas):
         self._memory: dict[str, int] = {}
 
     def angles(self) -> tuple[float, float]:
-        return self.session.document.display.space_camera or _USUAL
+        analysis = self.session.analysis
+        return analysis.display.space_camera or _facing_the_plane(analysis)
 
     def turn_to(self, angles: tuple[float, float] | None) -> None:
         self.session.look(space_camera=angles)
@@ -44,7 +45,7 @@ class SpaceCanvas(TurningCanvas):
         area = draw_caption(
             drawing,
             QRectF(self.rect()),
-            f"The target above two observations, with the fitted plane{how_many}.",
+            f"The target over both observations{how_many}.",
         )
         self.setAccessibleDescription(drawing.texts[0][0])
         if analysis.extent is None or len(analysis.variables.x) != 2:
@@ -127,3 +128,13 @@ class SpaceCanvas(TurningCanvas):
                     "neutral",
                     0.85,
                 )
+
+
+def _facing_the_plane(analysis: Analysis) -> tuple[float, float]:
+    """A view in which the plane rises to the right and away, so that it is not seen edge on."""
+    line, uphill = analysis.fit("llse"), 0.0
+    if isinstance(line, PolynomialFit) and analysis.extent is not None:
+        slopes = floats(line.polynomials[analysis.variables.shown_y].coefficients[1:3])
+        uphill = float(np.degrees(np.arctan2(*(slopes * np.ptp(analysis.extent[:, :2], axis=0)))))
+    azimuth = np.nan_to_num(uphill) - 60
+    return float(azimuth // 90 * 90 + np.clip(azimuth % 90, 20, 70)), 20.0
