@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lse_gui.views.window import MainWindow
 
 # Windows opened for a script, which would otherwise vanish when it drops its reference.
-_open_windows: list["MainWindow"] = []
+_open_windows: set["MainWindow"] = set()
 
 
 def application(needs_display: bool = True) -> "QApplication":
@@ -51,8 +51,8 @@ def open_window(document: Document, block: bool) -> "MainWindow":
     from lse_gui.views.window import MainWindow
 
     window = MainWindow(document)
-    _open_windows.append(window)
-    window.closed.connect(lambda: window in _open_windows and _open_windows.remove(window))
+    _open_windows.add(window)
+    window.closed.connect(lambda: _open_windows.discard(window))
     window.show()
     if block:
         waiting = QEventLoop(app)
@@ -111,8 +111,8 @@ def _report(
     """An unexpected error: keep the work, log the details, and tell the user once."""
     from PySide6.QtWidgets import QMessageBox
 
-    from lse_gui.views.autosave import state_folder
     from lse_gui.views.dialogs import warn
+    from lse_gui.views.state import state_folder
 
     sys.__excepthook__(kind, error, trace)
     if issubclass(kind, KeyboardInterrupt):

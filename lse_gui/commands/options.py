@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from lse_gui.errors import InputError
 from lse_gui.files.opening import Request, open_source
@@ -14,7 +15,7 @@ FILE_HELP = "a table (CSV and its relatives, xlsx, xls, ods), a .model text or a
 
 def add_data_options(parser: ArgumentParser) -> None:
     data = parser.add_argument_group("data options")
-    column = {"action": "append", "default": [], "metavar": "COL"}
+    column: dict[str, Any] = {"action": "append", "default": [], "metavar": "COL"}
     data.add_argument("--x", **column, help="the observation, by name or position from 1; repeat for several")
     data.add_argument("--y", **column, help="the target, likewise")
     data.add_argument("--weights", metavar="COL", help="a column of weights or probabilities")

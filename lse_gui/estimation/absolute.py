@@ -24,7 +24,7 @@ class AbsoluteFit(NamedTuple):
     def coefficients(self) -> tuple[float, float]:
         return self.level - self.slope * self.centre, self.slope
 
-    def __call__(self, x: Floats) -> Floats:
+    def line(self, x: Floats) -> Floats:
         return self.level + self.slope * (x - self.centre)
 
 

@@ -113,7 +113,9 @@ class Samples:
     def _sums_over_values(self, degree: int) -> Rationals:
         """With too few values of X some powers are redundant, and only exact powers show which."""
         groups = self.pool.summary(Grouped(None, exact=False))
-        sums = exact_sums(*map(rationals, (groups.keys, groups.means, groups.powers[:, 0])), degree)
+        sums = exact_sums(
+            rationals(groups.keys), rationals(groups.means), rationals(groups.powers[:, 0]), degree
+        )
         targets = len(groups.within)
         sums[-targets:, -targets:] += rationals((groups.within + groups.within.T) / 2)
         return sums

@@ -1,5 +1,6 @@
 """What a joint law must supply to be estimated from: inner products, and its conditional mean."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
@@ -58,7 +59,7 @@ class Gram:
         return not (self.error or self.rounded)
 
 
-class ConditionalMean(Protocol):
+class ConditionalMean(Hashable, Protocol):
     """E[Y|X], for every target at once."""
 
     @property

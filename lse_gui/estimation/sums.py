@@ -71,7 +71,7 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
     design[0] = 1 if weights is None else np.sqrt(weights)
     for row, (variable, lower) in enumerate(_recipe(terms), start=1):
         np.multiply(design[lower], variables[variable], out=design[row])
-    factor = rationals(np.linalg.qr(design.T, mode="r"))
+    factor = rationals(np.asarray(np.linalg.qr(design.T, mode="r")))
     numerators, denominator = over_one_denominator(_uncentred(factor, terms, middle, scale))
     return numerators.T @ numerators * mpq(1, denominator**2)
 

@@ -60,8 +60,10 @@ def demo_steps(name: str) -> tuple[Step, ...]:
     steps, scene = [], Document()
     for entry in demos()[name].steps:
         scene = replace(_next_scene(scene, entry), title=demos()[name].title)
-        words = (" ".join(entry.get(part, "").split()) for part in ("headline", "text", "prompt", "reveal"))
-        steps.append(Step(*words, scene=scene, reveals=frozenset(entry.get("reveals", ()))))  # type: ignore[misc]
+        words = {
+            part: " ".join(entry.get(part, "").split()) for part in ("headline", "text", "prompt", "reveal")
+        }
+        steps.append(Step(**words, scene=scene, reveals=frozenset(entry.get("reveals", ()))))
     return tuple(steps)
 
 
@@ -107,6 +109,6 @@ def _next_scene(scene: Document, entry: dict[str, Any]) -> Document:
         if unknown := changes.keys() - set(before.__struct_fields__):
             raise ValueError(f"A demo sets {unknown}, which {part} does not have.")
         scene = replace(scene, **{part: msgspec.convert(msgspec.to_builtins(before) | changes, type(before))})
-    if scene.uses_draws:
+    if scene.model and scene.uses_draws:
         scene = replace(scene, table=draws(scene.model, scene.experiment.sample_size, scene.experiment.seed))
     return scene

@@ -107,7 +107,11 @@ def _model_batches(analysis: Analysis) -> Iterator[Batch]:
         raise InputError(
             "A model with several observations has no rows to export. Draw a sample from it first."
         )
-    x = analysis.x_values() if len(analysis.x_values()) else np.linspace(*analysis.extent[:, 0], 201)
+    x = (
+        analysis.x_values()
+        if len(analysis.x_values())
+        else np.linspace(analysis.extent[0, 0], analysis.extent[1, 0], 201)
+    )
     fits = [(f"{key} fit{name}", fitted) for name, key, _, fitted in _fitted(analysis, x[:, None])]
     yield [(analysis.variables.x_name, x), *fits]
 

@@ -39,7 +39,7 @@ def _columns(values: ArrayLike, name: str) -> Floats:
         array = np.asanyarray(values)
         if array.dtype.kind in "cMm":
             raise TypeError(f"it holds {array.dtype}")
-        array = array.astype(float).filled(np.nan) if isinstance(array, np.ma.MaskedArray) else array
+        array = np.ma.filled(array.astype(float), np.nan) if isinstance(array, np.ma.MaskedArray) else array
         columns = np.array(np.asarray(array).T, float, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be real numbers: {error}.") from None

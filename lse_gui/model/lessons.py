@@ -99,7 +99,7 @@ def _quote(analysis: Analysis, name: str) -> str | None:
             number(getattr(analysis.absolute, part), digits, analysis.dust) if analysis.absolute else NO_VALUE
         )
     if owner in ESTIMATORS:
-        key, fit = ESTIMATORS[owner].key, analysis.require(ESTIMATORS[owner].key)  # type: ignore[index]
+        key, fit = ESTIMATORS[owner].key, analysis.require(ESTIMATORS[owner].key)
         if part in ("equation", "mse", "r2"):
             return getattr(fit_line(analysis, key), part).rpartition(" = ")[2]
         if part == "at":

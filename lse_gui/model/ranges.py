@@ -29,9 +29,9 @@ def framed(analysis: Analysis) -> Document:
     ranges = [document.display.x_range, document.display.y_range]
     for axis, index in enumerate((analysis.x_index, analysis.y_index)):
         if ranges[axis] is None:
-            ends = [] if extent is None else extent[:, index].tolist()
+            ends: list[float] = [] if extent is None else extent[:, index].tolist()
             if analysis.truth and analysis.picture:
-                ends += (analysis.picture.x_range, analysis.picture.y_range)[axis]
+                ends.extend((analysis.picture.x_range, analysis.picture.y_range)[axis])
             elif analysis.sampled and analysis.sampled.everything.count:
                 ends = (
                     Pool((analysis.sampled.everything, analysis.sampled.held_out))

@@ -43,7 +43,8 @@ class Actions(QObject):
         action.setShortcuts(list({shortcut.toString(): shortcut for shortcut in shortcuts}.values()))
         if shortcuts:
             action.setToolTip(f"{name} ({shortcuts[0].toString(QKeySequence.SequenceFormat.NativeText)})")
-        action.triggered.connect(lambda: (run(), self.update()))
+        action.triggered.connect(lambda: run())
+        action.triggered.connect(self.update)
         self.named[name] = action
         # On the window too, so that its keys work while the menus are hidden.
         self._window.addAction(action)

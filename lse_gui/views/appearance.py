@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from lse_gui.views.dialogs import preferences
 from lse_gui.views.session import Session
+from lse_gui.views.state import preferences
 from lse_gui.views.theme import Theme
 
 _ZOOMS = (0.7, 3.0)
@@ -44,7 +44,7 @@ class Appearance(QObject):
         self._apply()
 
     def _apply(self, **changes: bool) -> None:
-        theme = self._session.theme._replace(**changes)  # type: ignore[arg-type]
+        theme = self._session.theme._replace(**changes)
         scale = self._zooms[theme.presenting]
         if theme.presenting:
             scale *= presenting_scale(self._window.width(), self._window.height())

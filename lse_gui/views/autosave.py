@@ -1,25 +1,20 @@
 """A copy of each window's unsaved work, left behind only by a crash."""
 
-import os
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lse_gui.files.documents import save_document
 from lse_gui.model.document import Document
+from lse_gui.views.state import state_folder
 from lse_gui.views.worker import Worker
 
 _SOONEST_MS = 1000
 # A large table waits longer between copies: one more millisecond for each this many cells.
 _CELLS_A_MS = 1000
-
-
-def state_folder() -> Path:
-    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("LSE_GUI_STATE") or Path(usual) / "lse-gui")
 
 
 class Copy:

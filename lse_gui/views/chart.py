@@ -63,8 +63,7 @@ class Chart:
         with drawing.crisp():
             drawing.lines(np.array(rules).reshape(-1, 4), theme.pen("grid", 0))
             drawing.curve(
-                np.array([left, left, left + width]),
-                np.array([top, top + height, top + height]),
+                np.array([[left, top], [left, top + height], [left + width, top + height]]),
                 theme.pen("neutral", 0),
             )
         for place, title, found, align in (
@@ -88,7 +87,7 @@ class Chart:
         theme, pixels = self.drawing.theme, self.pixels(x, y)
         seen = pixels[self.viewport.holds(pixels)]
         with self.drawing.clipped(self.viewport.area):
-            self.drawing.curve(*pixels.T, theme.pen(role, 1.4, (4.0, 3.0)) if dashed else theme.pen(role, 2))
+            self.drawing.curve(pixels, theme.pen(role, 1.4, (4.0, 3.0)) if dashed else theme.pen(role, 2))
         if dots:
             self.drawing.discs(seen, theme.px(3), None, theme.colour(role))
         if len(seen):

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -26,15 +26,12 @@ from lse_gui.model.remarks import rows_left_out, rows_summary
 from lse_gui.model.settings import Range
 from lse_gui.model.table import Column
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import column, label
+from lse_gui.views.state import preferences
+from lse_gui.views.widgets import column, label, named
 
 D = TypeVar("D", bound=QDialog)
 _BUTTON = QDialogButtonBox.StandardButton
 _MOST_LISTED = 20_000
-
-
-def preferences() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lse-gui", "lse-gui")
 
 
 def opened(dialog: D) -> D:
@@ -90,7 +87,7 @@ def ask_ranges(
     for line, (axis, span) in enumerate(zip(axes, now, strict=True)):
         axis = Column(axis.name) if axis.kind == "text" else axis
         ends = [
-            QLineEdit(cell_text(end, axis), accessibleName=f"{axis.name} {word}")
+            named(QLineEdit(cell_text(end, axis)), f"{axis.name} {word}")
             for end, word in zip(span, ("from", "to"), strict=True)
         ]
         for place, widget in enumerate((label(f"{axis.name} from"), ends[0], label("to"), ends[1])):
@@ -139,8 +136,8 @@ def show_left_out(parent: QWidget, session: Session) -> None:
     lines = list(islice(rows_left_out(session.analysis), _MOST_LISTED + 1))
     if len(lines) > _MOST_LISTED:
         lines[-1] = "… and more. File > Export > Data gives the reason for every row."
-    listing = QPlainTextEdit(
-        "\n".join(lines) or "Nothing is left out.", readOnly=True, accessibleName="Rows left out"
+    listing = named(
+        QPlainTextEdit("\n".join(lines) or "Nothing is left out.", readOnly=True), "Rows left out"
     )
     listing.setMinimumSize(480, 260)
     opened(

@@ -88,8 +88,9 @@ class Drawing:
         if lines:
             self.add(lambda painter: painter.drawLines(lines), pen)
 
-    def curve(self, x: Floats, y: Floats, pen: QPen) -> None:
-        """A line through the points, broken where y is NaN."""
+    def curve(self, points: Floats, pen: QPen) -> None:
+        """A line through rows of (x, y), broken where y is NaN."""
+        x, y = points.T
         gaps = np.flatnonzero(np.isnan(y)).tolist()
         for start, stop in zip([-1, *gaps], [*gaps, len(y)], strict=True):
             if stop - start > 2:

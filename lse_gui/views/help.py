@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QTextBrowser, QWidget
 
 from lse_gui.laws import REFERENCE
 from lse_gui.views.dialogs import Form, message_box, opened
-from lse_gui.views.widgets import STRETCH, button, column, row
+from lse_gui.views.widgets import STRETCH, button, column, named, row
 
 _PLOT_KEYS = (
     ("Choose the next or previous point or handle", ".  ,"),
@@ -85,6 +85,6 @@ def _show_page(parent: QWidget, title: str, page: str) -> None:
 
 
 def _browser() -> QTextBrowser:
-    browser = QTextBrowser(openExternalLinks=True, accessibleName="Help text")
+    browser = named(QTextBrowser(openExternalLinks=True), "Help text")
     browser.setMinimumSize(760, 500)
     return browser

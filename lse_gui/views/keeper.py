@@ -14,8 +14,9 @@ from lse_gui.files.tables import ImportOptions
 from lse_gui.model.document import Document
 from lse_gui.model.history import History, has_unsaved_work
 from lse_gui.views.autosave import Autosave, Copy
-from lse_gui.views.dialogs import ask_path, message_box, opened, preferences, warn
+from lse_gui.views.dialogs import ask_path, message_box, opened, warn
 from lse_gui.views.session import Session
+from lse_gui.views.state import preferences
 from lse_gui.views.worker import Worker
 
 _OPENABLE = [

@@ -90,7 +90,7 @@ class Labels:
         return QRectF(left, max(min(top, bounds.bottom() - height), bounds.top()), width, height)
 
     def _costs(self, anchors: Floats, half: Floats) -> Floats:
-        scale, (left, top, right, bottom) = self._drawing.theme.scale, self._area.getCoords()
+        scale, (left, top, right, bottom) = self._drawing.theme.scale, _sides(self._area)
         wanted = (anchors[:, None] + scale * _AWAY + _SIDE * half).reshape(-1, 2)
         centres = np.maximum(
             np.minimum(wanted, np.array([right, bottom]) - half), np.array([left, top]) + half
@@ -103,8 +103,12 @@ class Labels:
         low, high = centres - half - 2 * scale, centres + half + 2 * scale
         x, y = self._marks[((self._marks > low.min(axis=0)) & (self._marks < high.max(axis=0))).all(axis=1)].T
         cost += 2 * ((x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])).sum(axis=1)
-        for left, top, right, bottom in map(QRectF.getCoords, self._taken):
+        for left, top, right, bottom in map(_sides, self._taken):
             cost += _OVERLAP * (
                 (low[:, 0] < right) & (high[:, 0] > left) & (low[:, 1] < bottom) & (high[:, 1] > top)
             )
         return cost
+
+
+def _sides(area: QRectF) -> tuple[float, float, float, float]:
+    return area.left(), area.top(), area.right(), area.bottom()

@@ -1,7 +1,6 @@
 """The status bar: which rows are used, a hint or a message, and the progress of a long job."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
@@ -24,11 +23,13 @@ class Status(SessionView):
         super().__init__(session)
         self._workers: dict[Worker, str] = {}
         self._hint = ""
-        self.rows = QToolButton(autoRaise=True, toolTip="List the rows that are left out")
-        self.rows.clicked.connect(partial(self._list_rows))
+        self.rows = QToolButton(autoRaise=True)
+        self.rows.setToolTip("List the rows that are left out")
+        self.rows.clicked.connect(self._list_rows)
         self.message = Line()
         self.message.setAlignment(RIGHT)
-        self._doing, self.bar = label(), QProgressBar(textVisible=False, maximumWidth=160, maximumHeight=14)
+        self._doing, self.bar = label(), QProgressBar(textVisible=False)
+        self.bar.setMaximumSize(160, 14)
         self.cancel = button("Cancel", self._cancel)
         self.cancel.setFlat(True)
         self.progress = holding(row(self._doing, self.bar, self.cancel))

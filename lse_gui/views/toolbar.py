@@ -24,7 +24,7 @@ _NAMED_FROM = {
 
 class Toolbar(QToolBar):
     def __init__(self, session: Session, commands: Actions) -> None:
-        super().__init__("Tools", movable=False, objectName="tools")
+        super().__init__("Tools", movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._session, self._commands = session, commands
         for group in _GROUPS:

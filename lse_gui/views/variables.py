@@ -13,7 +13,7 @@ from lse_gui.model.modelling import candidates
 from lse_gui.model.settings import MOST_VARIABLES
 from lse_gui.views.dialogs import Form, opened
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import Choice, SessionView, column, label, row
+from lse_gui.views.widgets import Choice, SessionView, column, label, named, row
 
 _SEVERAL = None
 
@@ -66,7 +66,7 @@ def ask_variables(parent: QWidget, session: Session) -> None:
     for title, names, ticked in zip(
         ("Observations", "Targets"), candidates(session.document), (chosen.x, chosen.y), strict=True
     ):
-        listing = QListWidget(accessibleName=title)
+        listing = named(QListWidget(), title)
         for name in dict.fromkeys([*ticked, *names]):
             QListWidgetItem(name, listing).setCheckState(
                 Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -25,6 +26,7 @@ from lse_gui.model.analysis import Analysis
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.session import Session
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 
 
@@ -106,7 +108,8 @@ class Spin(QSpinBox):
     """A whole number that reports only the user's changes."""
 
     def __init__(self, name: str, low: int, high: int, changed: Callable[[int], object]) -> None:
-        super().__init__(minimum=low, maximum=high, keyboardTracking=False)
+        super().__init__(minimum=low, maximum=high)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setToolTip(name)
         self._changed = changed
@@ -119,6 +122,20 @@ class Spin(QSpinBox):
 
     def _report(self, value: int) -> None:
         self._changed(value)
+
+
+class Slider(QSlider):
+    """Reports only the user's changes."""
+
+    def __init__(self, name: str, changed: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(changed)
+
+    def show_value(self, value: int, low: int, high: int) -> None:
+        with QSignalBlocker(self):
+            self.setRange(low, high)
+            self.setValue(value)
 
 
 class Line(QLabel):
@@ -144,6 +161,12 @@ class Line(QLabel):
         self.setToolTip("" if self.text() == self.whole else f"<p>{html.escape(self.whole)}</p>")
 
 
+def named(widget: W, name: str) -> W:
+    """The widget, with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
     """A label that never reads its text as markup."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
@@ -153,7 +176,8 @@ def label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
 
 
 def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text, toolTip=tip, autoDefault=False)
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tip)
     made.clicked.connect(lambda: pressed())
     return made
 

@@ -10,7 +10,6 @@ from lse_gui.model.document import Document
 from lse_gui.views import menus
 from lse_gui.views.actions import Actions
 from lse_gui.views.appearance import Appearance
-from lse_gui.views.dialogs import preferences
 from lse_gui.views.exporter import Exporter
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.lessons.card import Card
@@ -24,6 +23,7 @@ from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.tools import TOOLS
 from lse_gui.views.session import Session
 from lse_gui.views.splits import Splits
+from lse_gui.views.state import preferences
 from lse_gui.views.status import Status
 from lse_gui.views.tabs.deck import Deck
 from lse_gui.views.theme import Theme

@@ -72,7 +72,7 @@ class Evaluation:
     ) -> None:
         target, self._fits = analysis.variables.shown_y, {key: analysis.require(key) for key in keys}
         degree = max([1, *(analysis.degree_of(key) or 0 for key in keys)])
-        sums = 0
+        sums = []
         for x, y, weights in analysis.weighted_points():
             columns = [y[:, target], *(function(x[:, 0]) for function in functions)]
             if not all((np.abs(column) <= LARGEST_VALUE).all() for column in columns):
@@ -80,10 +80,10 @@ class Evaluation:
             if "mmse" in keys:
                 means = self._fits["mmse"](x)[:, target]
                 columns.append(np.where(np.isnan(means), y[:, target], means))
-            sums = sums + rounded_sums(x, np.column_stack(columns), weights, degree)
+            sums.append(rounded_sums(x, np.column_stack(columns), weights, degree))
         error = 0.0 if analysis.sampled or analysis.atoms(10**6) else _QUADRATURE_ERROR
         self._target, self._first = target, degree + 2
-        self.estimates = Estimates(_Evaluated(np.asarray(sums), degree, error), 1, len(columns))
+        self.estimates = Estimates(_Evaluated(np.add.reduce(sums), degree, error), 1, len(columns))
         self.geometry = Geometry(self.estimates, 0, degree)
 
     def function(self, index: int) -> Vector:

@@ -71,8 +71,10 @@ def compare(analysis: "Analysis") -> Comparison:
         coefficients = through(guess.handles)
     elif not guess.text.strip():
         raise InputError("Type a function of " + analysis.say("X, such as 1 + 2*X."))
-    elif (coefficients := (typed := typed_function(analysis, guess.text)).coefficients) is None:
+    elif (typed := typed_function(analysis, guess.text)).coefficients is None:
         return _compare_function(analysis, typed.function)
+    else:
+        coefficients = typed.coefficients
     degree = len(coefficients) - 1
     if guess.shape == "typed" and degree == 0 and analysis.moments:
         degree, coefficients = 1, np.append(coefficients, mpq(0))

@@ -140,7 +140,9 @@ class Builder:
     def mark_if_right(self, corner: Vector, first: Vector, second: Vector, role: str) -> None:
         legs = first - corner, second - corner
         if not any(map(self.geometry.is_zero, legs)) and self.geometry.are_orthogonal(*legs):
-            self.figure.right_angles.append(RightAngle(*map(self.place, (corner, first, second)), role))
+            self.figure.right_angles.append(
+                RightAngle(self.place(corner), self.place(first), self.place(second), role)
+            )
 
     def projection(self, origin: Vector, estimate: Vector, label: str, role: str) -> None:
         """An estimate of Y, its error, and the mark between them."""

@@ -16,7 +16,7 @@ from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.experiments.page import Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, Choice, row
+from lse_gui.views.widgets import STRETCH, Choice, named, row
 
 _SHAPES = [("constant", "A constant"), ("line", "A line"), ("parabola", "A parabola"), ("typed", "Type it")]
 _LEVELS = (0.25, 0.5, 0.8, 1.15, 1.55)
@@ -28,7 +28,7 @@ class GuessPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.shape = Choice("The shape of the guess", self._reshape, _SHAPES)
-        self.formula = QLineEdit(accessibleName="Your guess as a formula", placeholderText="1 + 2*X")
+        self.formula = named(QLineEdit(placeholderText="1 + 2*X"), "Your guess as a formula")
         self.formula.textEdited.connect(self._typed)
         self.hide_answers = QCheckBox("Hide answers")
         self.hide_answers.clicked.connect(self._hide)
@@ -101,6 +101,6 @@ def _lines(drawing: Drawing, area: QRectF, analysis: Analysis, guess: Comparison
     titles = "intercept a", analysis.say("slope b: contours of the MSE of a + bX")
     chart = Chart(drawing, area, np.append(a + intercepts, mine[0]), np.append(b + slopes, mine[1]), titles)
     for ring in chart.pixels(a + intercepts, b + slopes):
-        drawing.curve(*ring.T, theme.pen("llse", 0, opacity=0.7))
+        drawing.curve(ring, theme.pen("llse", 0, opacity=0.7))
     drawing.disc(chart.pixels(a, b), theme.px(4), None, theme.colour("llse"))
     chart.ring(mine[0], mine[1], "guess")

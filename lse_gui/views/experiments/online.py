@@ -1,9 +1,8 @@
 """On-line: the samples arrive one by one, and the fit is updated without going back over them."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider
 
 from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.model.analysis import Analysis
@@ -13,7 +12,7 @@ from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.experiments.page import Background, Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import button, row
+from lse_gui.views.widgets import Slider, button, row
 
 # Playing starts slowly and gathers pace: each tick adds this share of what has arrived, or one row.
 _FIRST_TICK_MS, _LAST_TICK_MS, _GROWTH = 450, 33, 0.01
@@ -25,8 +24,7 @@ class OnlinePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.play, self.step = button("Play", self._toggle), button("Step", self._step)
-        self.position = QSlider(Qt.Orientation.Horizontal, accessibleName="Samples so far", minimum=1)
-        self.position.valueChanged.connect(self._go_to)
+        self.position = Slider("Samples so far", self._go_to)
         self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(self._tick)
         self._path: Background[Path] = Background(self)
@@ -35,9 +33,7 @@ class OnlinePage(Page):
     def show_state(self, analysis: Analysis) -> str:
         assert analysis.sampled
         total, count = analysis.sampled.everything.count, analysis.sampled.count
-        with QSignalBlocker(self.position):
-            self.position.setMaximum(max(1, total))
-            self.position.setValue(count)
+        self.position.show_value(count, 1, max(1, total))
         line = fit_line(analysis, "llse").equation
         return f"After {count:,} of {total:,}:  {line}\nEach arrival only adds to a few running sums."
 

@@ -1,8 +1,7 @@
 """Overfitting: the error on the sample and on unseen data, against the flexibility of the fit."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtCore import QRectF
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.experiments.overfit import Errors, error_curves
@@ -13,7 +12,7 @@ from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.experiments.page import Background, Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import Choice, Spin, button, label, row
+from lse_gui.views.widgets import Choice, Slider, Spin, button, label, row
 
 # The plot leaves out errors more than this many times beyond the constant's.
 _SPAN = 300
@@ -28,10 +27,8 @@ class OverfitPage(Page):
         self.by = Choice(
             "What makes the fit more flexible", lambda by: session.edit("Overfit by", overfit_by, by), ways
         )
-        self.flexibility = QSlider(
-            Qt.Orientation.Horizontal, accessibleName="Degree, or number of bins", pageStep=1
-        )
-        self.flexibility.valueChanged.connect(self._flex)
+        self.flexibility = Slider("Degree, or number of bins", self._flex)
+        self.flexibility.setPageStep(1)
         self.count = Spin(
             "Rows to fit on", 2, MOST_TRAINING_ROWS, lambda size: self.change("Sample size", sample_size=size)
         )
@@ -47,9 +44,7 @@ class OverfitPage(Page):
         self.count.set_value(experiment.sample_size)
         errors, place = self._errors(analysis)
         self._sizes = errors.sizes.astype(int).tolist()
-        with QSignalBlocker(self.flexibility):
-            self.flexibility.setMaximum(len(self._sizes) - 1)
-            self.flexibility.setValue(place)
+        self.flexibility.show_value(place, 0, len(self._sizes) - 1)
         names = [
             f"degree {size}" if experiment.overfit_by == "degree" else counted(size, "bin")
             for size in self._sizes

@@ -13,7 +13,7 @@ from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import LEFT, RIGHT, Drawing
 from lse_gui.views.experiments.page import Background, Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import Choice, label, row
+from lse_gui.views.widgets import Choice, label, named, row
 
 _PROBES = ["1", "X", "X^2", "X^3", "abs(X)", "sin(X)", "X > 1"]
 _MOST_POINTS = 500
@@ -27,7 +27,7 @@ class ProbePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._name = label()
-        self.function = QComboBox(editable=True, accessibleName="The function to test the errors against")
+        self.function = named(QComboBox(editable=True), "The function to test the errors against")
         self.function.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.function.setCompleter(None)  # type: ignore[arg-type]
         self.function.addItems(_PROBES)

@@ -8,17 +8,18 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from lse_gui.files.demos import demos
 from lse_gui.views.dialogs import Form, opened
-from lse_gui.views.widgets import column, label
+from lse_gui.views.widgets import column, label, named
 
 _THUMBNAIL = QSize(168, 112)
 
 
 def show_gallery(parent: QWidget, play: Callable[[str], object]) -> None:
     shelf, about, listed = (
-        QListWidget(accessibleName="Demos", wordWrap=True),
+        named(QListWidget(), "Demos"),
         label(wrap=True),
         list(demos().values()),
     )
+    shelf.setWordWrap(True)
     shelf.setViewMode(QListWidget.ViewMode.IconMode)
     shelf.setMovement(QListWidget.Movement.Static)
     shelf.setResizeMode(QListWidget.ResizeMode.Adjust)

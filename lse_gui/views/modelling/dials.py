@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from lse_gui.errors import InputError
 from lse_gui.laws import with_parameter
 from lse_gui.model.modelling import Dial, changed_model, dials, model_of
 from lse_gui.model.numbers import number
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import label
+from lse_gui.views.widgets import Slider, label
 
 _MOST = 24
 
@@ -21,7 +20,7 @@ class Dials(QWidget):
         self._session, self._grid = session, QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(1, 1)
-        self.sliders: list[QSlider] = []
+        self.sliders: list[Slider] = []
         self._names: list[QLabel] = []
         self._dials: list[Dial] = []
         # The text as the sliders last left it. While it is that, their ends stay where they are.
@@ -41,13 +40,13 @@ class Dials(QWidget):
                 name.setFixedWidth(round(self._session.theme.measure(f"{dial.name} = −00.000")[0]))
                 slider.setAccessibleName(dial.name)
                 if not slider.isSliderDown():
-                    with QSignalBlocker(slider):
-                        slider.setRange(round(dial.low / dial.step), round(dial.high / dial.step))
-                        slider.setValue(round(values[dial.name] / dial.step))
+                    slider.show_value(
+                        *(round(at / dial.step) for at in (values[dial.name], dial.low, dial.high))
+                    )
 
     def _add_slider(self) -> None:
-        index, slider = len(self.sliders), QSlider(Qt.Orientation.Horizontal)
-        slider.valueChanged.connect(partial(self._moved, index))
+        index = len(self.sliders)
+        slider = Slider("", partial(self._moved, index))
         slider.sliderReleased.connect(self._finish)
         self.sliders.append(slider)
         self._names.append(label())

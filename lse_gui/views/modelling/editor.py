@@ -48,9 +48,10 @@ class ModelEditor(QPlainTextEdit):
     """Undo is the window's, so a typed line and a dragged corner share one history."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Model text", undoRedoEnabled=False, tabChangesFocus=True)
+        super().__init__(undoRedoEnabled=False, tabChangesFocus=True)
+        self.setAccessibleName("Model text")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self._session, self._showing = session, False
+        self._session, self._showing, self._dirty = session, False, False
         self._colours = _Colours(self.document(), session.theme)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.flush)
@@ -81,19 +82,10 @@ class ModelEditor(QPlainTextEdit):
     def flush(self) -> None:
         """Makes what has been typed part of the document now."""
         self._pause.stop()
-        document, text = self._session.document, self.toPlainText()
-        if (
-            self._dirty
-            and document.model is not None
-            and text != (document.model if document.draft is None else document.draft)
-        ):
-            self._dirty = False
-            self._session.commit(
-                typed_model(document, text), "Typing", run=(self, self.textCursor().blockNumber())
-            )
-        self._dirty = False
-
-    _dirty = False
+        dirty, self._dirty, document = self._dirty, False, self._session.document
+        if dirty and document.model is not None:
+            line = self.textCursor().blockNumber()
+            self._session.commit(typed_model(document, self.toPlainText()), "Typing", run=(self, line))
 
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey

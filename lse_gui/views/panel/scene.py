@@ -70,7 +70,7 @@ class Scene:
                     corners, theme.pen(subspace.role, 1, opacity=0.45), theme.colour(subspace.role, 0.1)
                 )
             else:
-                drawing.line(*corners, theme.pen(subspace.role, 1.3, opacity=0.55))
+                drawing.line(corners[0], corners[1], theme.pen(subspace.role, 1.3, opacity=0.55))
                 labels.avoid_line(*corners)
         for segment in sorted(self.figure.segments, key=lambda s: (s.kind == "vector", s.role == "target")):
             start, end = camera(segment.start), camera(segment.end)
@@ -212,5 +212,5 @@ def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, label
         corner = camera(angle.corner)
         square = np.array([corner, corner + first, corner + first + second, corner + second])
         drawing.polygon(square, None, theme.colour(angle.role, 0.22))
-        drawing.curve(*square[1:].T, theme.pen("ink", 1.2))
+        drawing.curve(square[1:], theme.pen("ink", 1.2))
         labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))

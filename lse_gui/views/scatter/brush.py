@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSlider
+from PySide6.QtWidgets import QFrame
 
 from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.tools import TOOLS
-from lse_gui.views.widgets import holding, label, row
+from lse_gui.views.widgets import Slider, holding, label, row
 
 
 class BrushOptions(QFrame):
@@ -29,11 +28,8 @@ class BrushOptions(QFrame):
         self.adjustSize()
         self.move(64, 2)
 
-    def _slider(self, name: str, option: str, low: int, high: int) -> QSlider:
-        slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=low, maximum=high, value=getattr(self._toolbox, option)
-        )
-        slider.setAccessibleName(name)
+    def _slider(self, name: str, option: str, low: int, high: int) -> Slider:
+        slider = Slider(name, partial(setattr, self._toolbox, option))
+        slider.show_value(getattr(self._toolbox, option), low, high)
         slider.setFixedWidth(90)
-        slider.valueChanged.connect(partial(setattr, self._toolbox, option))
         return slider

@@ -76,9 +76,11 @@ def joined(several: list[Dots]) -> Dots:
     several = [dots for dots in several if len(dots.y)]
     if not several:
         return Dots(np.empty(0, np.intp), np.empty((0, 1)), np.empty(0), None, np.empty((0, 2)))
+    rows, x, y, weights, pixels = zip(*several, strict=True)
+    all_weights = None if weights[0] is None else np.concatenate(weights)
     return Dots(
-        *(None if pieces[0] is None else np.concatenate(pieces) for pieces in zip(*several, strict=True))
-    )  # type: ignore[arg-type]
+        np.concatenate(rows), np.concatenate(x), np.concatenate(y), all_weights, np.concatenate(pixels)
+    )
 
 
 @dataclass(frozen=True, eq=False)

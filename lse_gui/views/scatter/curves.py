@@ -91,7 +91,7 @@ def draw_function(
         (max(last, across[0]), across[-1], thin),
     ):
         if start < stop:
-            stage.drawing.curve(*_stretch(stage, across, down, start, stop, straight), style)
+            stage.drawing.curve(np.column_stack(_stretch(stage, across, down, start, stop, straight)), style)
 
     seen = np.column_stack([across, down])
     seen = seen[view.holds(seen)]

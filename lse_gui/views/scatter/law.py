@@ -105,7 +105,7 @@ def _draw_spread(stage: Stage) -> None:
         for i, phase in zip(pair, (0, lean), strict=True)
     )
     outline = stage.viewport.pixels(x, y)
-    stage.drawing.curve(*outline.T, stage.theme.pen("neutral", 1.2, (4.0, 3.0)))
+    stage.drawing.curve(outline, stage.theme.pen("neutral", 1.2, (4.0, 3.0)))
     stage.name("spread", "two standard deviations", outline[10::20], "neutral", 0.9)
 
 
@@ -126,7 +126,8 @@ def _offer_handles(stage: Stage, shape: Shape) -> None:
             rim = place + theme.px(radius) * np.array([0.707, 0.707])
             stage.drawing.disc(rim, theme.px(3.2), theme.pen("points", 1.3), theme.colour("paper"))
             resize = partial(_resized, shape, index, stage, place)
-            stage.handles.append(Handle("Resize a mass", *map(float, view.data(rim)), resize, 7, snaps=False))
+            rim_x, rim_y = map(float, view.data(rim))
+            stage.handles.append(Handle("Resize a mass", rim_x, rim_y, resize, 7, snaps=False))
             if len(shape.rows) <= 16:
                 text = (
                     str(shape.rows[index][2])

@@ -43,7 +43,7 @@ class _DrawingItem(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._area
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         self.drawing.paint(painter)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.guess import with_handle
 from lse_gui.model.experiments.sampling import other_fits
+from lse_gui.model.settings import EstimatorKey
 from lse_gui.views.scatter.curves import draw_fit, draw_function
 from lse_gui.views.scatter.points import dot_radius
 from lse_gui.views.scatter.stage import Handle, Stage
@@ -25,11 +26,13 @@ def draw_truth(stage: Stage) -> None:
                 if (degree := analysis.degree_of(key)) in fits:
                     x = np.linspace(*view.x_range, 2 if degree < 2 else 17 if degree < 3 else 80)
                     stage.drawing.curve(
-                        view.across(x),
-                        view.down(fits[degree](x[:, None])[:, 0]),
+                        view.pixels(x, fits[degree](x[:, None])[:, 0]),
                         stage.theme.pen(key, 0, opacity=0.45),
                     )
-    for key in ("mmse",) if analysis.document.experiment.name == "overfit" else truth.fits:
+    keys: list[EstimatorKey] = (
+        ["mmse"] if analysis.document.experiment.name == "overfit" else list(truth.fits)
+    )
+    for key in keys:
         if not isinstance(fit := truth.fit(key), Exception):
             draw_fit(stage, fit, key, f"true {ESTIMATORS[key].name}", faint=True)
 
@@ -54,7 +57,7 @@ def draw_newest(stage: Stage) -> None:
 def draw_absolute(stage: Stage) -> None:
     if best := stage.analysis.absolute:
         draw_function(stage, lambda x: np.full(len(x), best.median), "median", "median", straight=True)
-        draw_function(stage, best, "absolute", "least absolute error", straight=True)
+        draw_function(stage, best.line, "absolute", "least absolute error", straight=True)
 
 
 def draw_guess(stage: Stage) -> None:

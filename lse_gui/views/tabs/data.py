@@ -21,6 +21,7 @@ from lse_gui.views.widgets import (
     column,
     holding,
     menu_text,
+    named,
     row,
     scrolling,
 )
@@ -34,7 +35,7 @@ class DataTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cells = Cells(session)
-        self.table = QTableView(accessibleName="Data", wordWrap=False, cornerButtonEnabled=False)
+        self.table = named(QTableView(wordWrap=False, cornerButtonEnabled=False), "Data")
         self.table.setFrameShape(QFrame.Shape.NoFrame)
         self.table.setModel(self.cells)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -47,7 +48,7 @@ class DataTab(SessionView):
         self._columns: object = None
 
         self.filter = Choice("Keep only some rows, by a text column", self._filter_by)
-        self.labels = QPushButton(accessibleName="Which labels to keep")
+        self.labels = named(QPushButton(), "Which labels to keep")
         self._labels_menu = QMenu(self.labels)
         self._labels_menu.aboutToShow.connect(self._list_labels)
         self.labels.setMenu(self._labels_menu)

@@ -14,7 +14,7 @@ from lse_gui.views.tabs.fits import FitsTab
 from lse_gui.views.tabs.lesson import LessonTab
 from lse_gui.views.tabs.model import ModelTab
 from lse_gui.views.tabs.working import WorkingTab
-from lse_gui.views.widgets import STRETCH, SessionView, column, holding, row, scrolling
+from lse_gui.views.widgets import STRETCH, SessionView, column, holding, named, row, scrolling
 
 
 class Tab(NamedTuple):
@@ -43,7 +43,7 @@ class Deck(SessionView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bar = QTabBar(accessibleName="Lower tabs", expanding=False, drawBase=False)
+        self.bar = named(QTabBar(expanding=False, drawBase=False), "Lower tabs")
         for tab in TABS.values():
             self.bar.addTab(tab.name)
         self.bar.tabBarClicked.connect(self._picked)

@@ -14,7 +14,7 @@ from lse_gui.views.experiments.page import Page
 from lse_gui.views.experiments.probe import ProbePage
 from lse_gui.views.experiments.sampling import SamplingPage
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, SessionView, column, holding, label, row, scrolling
+from lse_gui.views.widgets import STRETCH, SessionView, column, holding, label, named, row, scrolling
 
 EXPERIMENTS: dict[ExperimentName, tuple[str, str, type[Page] | None]] = {
     "none": ("Off", "", None),
@@ -34,7 +34,8 @@ EXPERIMENTS: dict[ExperimentName, tuple[str, str, type[Page] | None]] = {
 class ExperimentsTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.list = QListWidget(accessibleName="Experiments", spacing=2)
+        self.list = named(QListWidget(), "Experiments")
+        self.list.setSpacing(2)
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.addItems([name for name, _, _ in EXPERIMENTS.values()])
         self.list.currentRowChanged.connect(self._picked)

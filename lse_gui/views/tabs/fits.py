@@ -20,7 +20,7 @@ from lse_gui.model.settings import MOST_DEGREE, MOST_DIGITS, EstimatorKey
 from lse_gui.views.drawing import RIGHT, Drawing
 from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
-from lse_gui.views.widgets import STRETCH, Choice, Line, SessionView, Spin, column, holding, label, row
+from lse_gui.views.widgets import STRETCH, Choice, Line, SessionView, Spin, column, holding, label, named, row
 
 _SWITCH, _EQUATION, _OPTIONS, _MSE, _R2, _PREDICTION = range(6)
 _OFF = FitLine("", "", "")
@@ -31,7 +31,9 @@ class FitsTab(SessionView):
         super().__init__(session)
         self.setObjectName("results")
         self.setAccessibleName("Fits")
-        self._grid = QGridLayout(verticalSpacing=1, horizontalSpacing=12)
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(1)
+        self._grid.setHorizontalSpacing(12)
         self._grid.setColumnStretch(_EQUATION, 1)
         self._theme: Theme | None = None
         self.switches: dict[EstimatorKey, QCheckBox] = {}
@@ -92,7 +94,7 @@ class FitsTab(SessionView):
             heading = label(text, quiet=True)
             heading.setToolTip(tip)
             self._grid.addWidget(heading, 0, place, RIGHT)
-        self.at = QLineEdit(alignment=RIGHT, placeholderText="Predict at…", accessibleName="Predict at")
+        self.at = named(QLineEdit(alignment=RIGHT, placeholderText="Predict at…"), "Predict at")
         self.at.setToolTip("Type a value of the observation, then drag its marker on the scatter")
         self.at.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.at.editingFinished.connect(self._predict)

@@ -10,18 +10,19 @@ from lse_gui.model.analysis import Analysis
 from lse_gui.model.document import Step
 from lse_gui.model.lessons import QUOTABLE, add_step, change_step, move_step, scene_of
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, SessionView, button, column, holding, row, scrolling
+from lse_gui.views.widgets import STRETCH, SessionView, button, column, holding, named, row, scrolling
 
 
 class LessonTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.list = QListWidget(accessibleName="Steps")
+        self.list = named(QListWidget(), "Steps")
         self.list.currentRowChanged.connect(self.refresh_if_visible)
         self.lines = {part: QLineEdit() for part in ("headline", "prompt", "reveal")}
         for part, line in self.lines.items():
             line.textEdited.connect(partial(self._write, part))
-        self.text = QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False, minimumHeight=40)
+        self.text = named(QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False), "Text")
+        self.text.setMinimumHeight(40)
         self.text.setPlaceholderText(
             "Mathematics goes between dollar signs, as in $E[Y|X]$. {llse.mse} quotes the scene."
         )

@@ -21,7 +21,7 @@ from lse_gui.views.modelling.chances import Chances
 from lse_gui.views.modelling.dials import Dials
 from lse_gui.views.modelling.editor import ModelEditor
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, SessionView, button, column, holding, label, row, scrolling
+from lse_gui.views.widgets import STRETCH, SessionView, button, column, holding, label, named, row, scrolling
 
 
 class ModelTab(SessionView):
@@ -32,7 +32,7 @@ class ModelTab(SessionView):
         self.normalise = button("Normalise", self._normalise, "Scale the probabilities so that they sum to 1")
         self._problem_row = holding(row(self.problem, self.normalise, margin=4))
         self._problem_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        self.table = QTableView(accessibleName="Joint probabilities")
+        self.table = named(QTableView(), "Joint probabilities")
         self.table.setModel(self.chances)
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
             header.hide()

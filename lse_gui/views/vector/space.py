@@ -1,6 +1,7 @@
 """Two observations and a target in 3-D, with the fitted plane and the residuals."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -61,14 +62,15 @@ class SpaceCanvas(TurningCanvas):
             inside = (np.column_stack([x, y]) - spans[:, 0]) / np.ptp(spans, axis=1)
             return camera((np.clip(inside, -20, 20) - 0.5) * _HEIGHT)
 
+        def on_surface(fit: PolynomialFit, x: Floats) -> Floats:
+            return seen(x, fit(x)[:, target])
+
         labels = Labels(drawing, area, self._memory)
         with drawing.clipped(area):
             drawing.lines(camera((_EDGES - 0.5) * _HEIGHT).reshape(-1, 4), theme.pen("rule", 1))
             for key, fit in analysis.fits.items():
                 if isinstance(fit, PolynomialFit):
-                    self._draw_surface(
-                        drawing, labels, key, fit, spans, lambda x, fit=fit: seen(x, fit(x)[:, target])
-                    )
+                    self._draw_surface(drawing, labels, key, fit, spans, partial(on_surface, fit))
             if rows is not None:
                 points = seen(rows.x, rows.y[:, target])
                 key = (
@@ -93,7 +95,7 @@ class SpaceCanvas(TurningCanvas):
         seen: Callable[[Floats], Floats],
     ) -> None:
         theme, count = drawing.theme, 2 if fit.degree <= 1 else 9
-        grid = np.stack(np.meshgrid(*(np.linspace(*span, count) for span in spans[:2])), axis=-1)
+        grid = np.stack(np.meshgrid(*(np.linspace(low, high, count) for low, high in spans[:2])), axis=-1)
         mesh = seen(grid.reshape(-1, 2)).reshape(count, count, 2)
         if count == 2:
             drawing.polygon(
@@ -101,7 +103,7 @@ class SpaceCanvas(TurningCanvas):
             )
         else:
             for strand in (*mesh[::2], *mesh.transpose(1, 0, 2)[::2]):
-                drawing.curve(*strand.T, theme.pen(key, 0, opacity=0.7))
+                drawing.curve(strand, theme.pen(key, 0, opacity=0.7))
         corners = mesh[[0, 0, -1, -1], [0, -1, -1, 0]]
         labels.put(key, ESTIMATORS[key].name, corners[np.argsort(corners[:, 1])], key, 1.05, True)  # type: ignore[index]
 
