@@ -9,6 +9,7 @@ from lse_gui.errors import Undefined
 
 # The solver takes this many rows whole. With more, those far from the line are settled beforehand.
 _WHOLE = 1500
+_COARSE = 1e-3
 
 
 class AbsoluteFit(NamedTuple):
@@ -43,11 +44,21 @@ def least_absolute(x: Floats, y: Floats, weights: Floats | None) -> AbsoluteFit:
     shares = np.full(len(x), 1.0) if weights is None else weights / weights.mean()
     across, up = x - centre, y - middle
     level = slope = 0.0
-    if across.any() and up.any():
-        unit_x, unit_y = (float(np.median(np.abs(v[v != 0]))) for v in (across, up))
-        level, slope = _solve(across / unit_x, up / unit_y, shares) * [unit_y, unit_y / unit_x]
-    errors = (float(np.average(np.abs(e), weights=shares)) for e in (up, up - level - slope * across))
+    left, unit_y = up, np.inf
+    # Errors that are tiny beside Y are below the solver's tolerance, so they are solved for again.
+    while across.any() and left.any() and _unit(left) < _COARSE * unit_y and _unit(left) > 1e-13 * _unit(up):
+        unit_x, unit_y = _unit(across), _unit(left)
+        level, slope = _solve(across / unit_x, left / unit_y, shares) * [unit_y, unit_y / unit_x] + [
+            level,
+            slope,
+        ]
+        left = up - level - slope * across
+    errors = (float(np.average(np.abs(e), weights=shares)) for e in (up, left))
     return AbsoluteFit(middle, next(errors), float(middle + level), float(slope), centre, next(errors))
+
+
+def _unit(values: Floats) -> float:
+    return float(np.median(np.abs(values[values != 0])))
 
 
 def _solve(x: Floats, y: Floats, weights: Floats) -> Floats:

@@ -18,6 +18,8 @@ from lse_gui.estimation.source import ConditionalMean, Gram, Monomial, Source, m
 MOST_TERMS = 91
 # No offset, however large, makes more than this share of a variable's spread count as rounding.
 _MOST_ROUNDING = 1e-7
+# What a float factorisation of a block of rows can be off by: with tied values its errors all lean one way.
+_FACTORING_ERROR = 2e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +73,12 @@ class Moments:
 
     means: Rationals
     covariance: Rationals
+    gram: Gram
 
     @classmethod
     def of(cls, gram: Gram) -> "Moments":
         means = gram.products[0, 1:]
-        return cls(means, gram.products[1:, 1:] - np.outer(means, means))
+        return cls(means, gram.products[1:, 1:] - np.outer(means, means), gram)
 
     def sd(self, variable: int) -> float:
         return root(self.covariance[variable, variable])
@@ -88,7 +91,23 @@ class Moments:
     def rounding(self, variable: int) -> float:
         """The share of a variable's spread that the rounding of its floats could account for."""
         sd = self.sd(variable)
-        return min(_MOST_ROUNDING, 4 * EPSILON * (1 + abs(float(self.means[variable])) / sd)) if sd else 0.0
+        if not sd:
+            return 0.0
+        stored = 4 * EPSILON * (1 + abs(float(self.means[variable])) / sd)
+        return min(_MOST_ROUNDING, stored + _FACTORING_ERROR * self.gram.rounded)
+
+    def noise(self, variable: int) -> float:
+        """Like `rounding`, with the error of any numerical integration."""
+        return self.rounding(variable) + self.gram.error
+
+    def clean_mean(self, variable: int) -> Rational:
+        """The mean, or zero if it cannot be told from zero."""
+        mean = self.means[variable]
+        return mean if abs(mean) > self.noise(variable) * self.sd(variable) else mpq(0)
+
+    def clean_covariance(self, first: int, second: int) -> Rational:
+        tell = abs(self.correlation(first, second) or 0) > self.noise(first) + self.noise(second)
+        return self.covariance[first, second] if tell or first == second else mpq(0)
 
 
 class Estimates:
@@ -168,8 +187,19 @@ class Estimates:
     def _floor(self, term: Monomial) -> Rational:
         """A column computed from others differs from their span by rounding alone, whatever its units."""
         size = math.prod(self.moments.covariance[i, i] ** power for i, power in enumerate(term) if power)
-        return size * self._rank_tolerance**2
+        return size * mpq(8 * max(self._blurs[i] if power else 0 for i, power in enumerate(term))) ** 2
 
     @cached_property
-    def _rank_tolerance(self) -> Rational:
-        return mpq(8 * max(self.moments.rounding(i) for i in range(self.observations)))
+    def _blurs(self) -> list[float]:
+        """For each observation, the rounding in it and in its best combination of the earlier ones."""
+        moments, count = self.moments, self.observations
+        own = [moments.rounding(i) for i in range(count)]
+        if max(own) <= 16 * min(filter(None, own), default=0):
+            return [max(own)] * count
+        space, blurs = Space(moments.covariance), own[:1]
+        for i in range(1, count):
+            floors = [moments.covariance[j, j] * mpq(8 * blurs[j]) ** 2 for j in range(i)]
+            (slopes,) = project(space, range(i), [i], floors).coefficients
+            borrowed = sum(abs(slope) * moments.sd(j) * own[j] for j, slope in enumerate(slopes))
+            blurs.append(min(_MOST_ROUNDING, own[i] + float(borrowed / (moments.sd(i) or 1))))
+        return blurs

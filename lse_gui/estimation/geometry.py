@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from gmpy2 import mpfr, mpq, sqrt
@@ -24,23 +25,41 @@ def dust(estimates: Estimates, target: int) -> float:
     return share * moments.sd(target)
 
 
+class Computed(NamedTuple):
+    """A further target that is a function of X, worked out in floats."""
+
+    target: int
+    # With the error of the conditional mean.
+    error_product: Rational
+
+
 class Geometry:
     """The space spanned by the monomials up to `degree`, the targets, and the conditional mean's error."""
 
     def __init__(
-        self, estimates: Estimates, target: int, degree: int, conditional: ConditionalFit | None = None
+        self,
+        estimates: Estimates,
+        target: int,
+        degree: int,
+        conditional: ConditionalFit | None = None,
+        computed: Computed | None = None,
     ) -> None:
         gram = estimates.gram(degree)
         self._target, self._terms = target, len(monomials(estimates.observations, degree))
         products = gram.products
         self._variance = mpfr(estimates.target_moments.covariance[target, target])
         self._dust = mpfr(dust(estimates, target))
-        self._exact, self._slack = gram.exact, gram.error * self._variance
+        if computed:
+            self._dust += estimates.target_moments.rounding(computed.target) * sqrt(self._variance)
+        self._exact, self._slack = gram.exact and not computed, gram.error * self._variance
         # The products come from numerical integration, so small lengths cannot be told from zero.
         self.blurred = gram.error > 0
         self._conditional_slack = mpfr(0)
         if conditional:
             products = self._with_error_of(conditional, products)
+            if computed:
+                place = self._terms + computed.target
+                products[-1, place] = products[place, -1] = computed.error_product
             if not conditional.exact:
                 error = conditional.errors[target]
                 rounding = 256 * EPSILON * error + self._dust * sqrt(mpfr(error))
@@ -74,10 +93,16 @@ class Geometry:
 
     def product(self, error: Vector, other: Vector) -> Rational:
         """E[error·other] for `other` in any units; zero if the source cannot tell it from zero."""
-        size = sqrt(max(self._variance, error.square) / other.square) if other.square > 0 else 0
-        if self.is_zero(error) or self.are_orthogonal(error, other * mpq(size)):
+        if self.is_zero(error):
             return mpq(0)
-        return error.dot(other)
+        if self._exact and not self._conditional_slack:
+            return error.dot(other)
+        # A large mean is set apart, or the doubt that it brings would hide a real product.
+        return self._told(error, self.centred(other)) + other.dot(self.one) * self._told(error, self.one)
+
+    def _told(self, error: Vector, other: Vector) -> Rational:
+        size = sqrt(max(self._variance, error.square) / other.square) if other.square > 0 else 0
+        return mpq(0) if self.are_orthogonal(error, other * mpq(size)) else error.dot(other)
 
     def _slack_of(self, *vectors: Vector) -> Real:
         uses_conditional = self._conditional_slack and any(vector.numerators[-1] for vector in vectors)

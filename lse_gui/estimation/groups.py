@@ -138,7 +138,12 @@ class GroupMeans:
 
     @cached_property
     def mse(self) -> Rationals:
-        return np.maximum(self.rational(self.sums.within).diagonal() / self._weight, mpq(0))
+        return np.maximum(self.error_products.diagonal(), mpq(0))
+
+    @cached_property
+    def error_products(self) -> Rationals:
+        """E[error·error] for each two targets."""
+        return self.rational(self.sums.within) / self._weight
 
     @cached_property
     def means(self) -> Floats:

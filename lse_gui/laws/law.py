@@ -1,7 +1,8 @@
 """The joint law of chosen observations and targets. Each question goes to the most exact engine that can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ from lse_gui.laws.operations import quietly
 from lse_gui.laws.picture import Picture, Slice, atoms_among, frame, padded, picture_of, slice_of
 from lse_gui.laws.slices import Slices
 from lse_gui.laws.system import System, on_atoms
+from lse_gui.laws.typed import expression_of
 
 _ONLY_MOMENTS = "Moments gives only means and covariances, which do not determine {}."
 _MOST_VALUES = 2000
@@ -70,13 +72,23 @@ class Law:
         """The exact table of conditional means, wherever there are `atoms`."""
         return self._atoms.table if self._atoms else None
 
+    def with_function(self, text: str, names: Sequence[str]) -> "Law":
+        """This law with a further target: a typed formula, in which each of the names means X."""
+        system = self._system
+        function = expression_of(text, dict.fromkeys(names, system.x[0]))
+        return Law(replace(system, y=(*system.y, function), names=(*system.names, f"({text})")), self.quick)
+
     @quietly
-    def nodes(self) -> Nodes:
-        """Weighted points whose sums stand for expectations."""
+    def nodes(self, even: bool = False) -> Nodes:
+        """Weighted points whose sums stand for expectations: of smooth functions or, if `even`, of any."""
         if self._atoms:
             return Nodes(floats(self._atoms.x), floats(self._atoms.y), floats(self._atoms.probabilities))
         integrals, count = self._integrals, len(self._system.x)
-        cloud = integrals.cloud(integrals.quadrature.rule(*((3000, 65) if self.quick else (40_000, 1025))))
+        cloud = integrals.cloud(
+            integrals.quadrature.lattice_rule(20_000 if self.quick else 500_000)
+            if even
+            else integrals.quadrature.rule(*((3000, 65) if self.quick else (40_000, 1025)))
+        )
         kept = (cloud.weights > 1e-30) & np.isfinite(cloud.outputs).all(axis=1)
         return Nodes(cloud.outputs[kept, :count], cloud.outputs[kept, count:], cloud.weights[kept])
 

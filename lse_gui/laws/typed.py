@@ -7,19 +7,23 @@ import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.errors import InputError
-from lse_gui.laws.expression import Symbol, evaluate
+from lse_gui.laws.expression import Expr, Symbol, evaluate
 from lse_gui.laws.formulas import formula
 from lse_gui.laws.operations import quietly
 from lse_gui.laws.syntax import ModelError, lone_term
 
 
+def expression_of(text: str, meanings: dict[str, Expr]) -> Expr:
+    try:
+        return formula(lone_term(text), meanings)
+    except ModelError as error:
+        raise InputError(error.reason) from None
+
+
 def function_of(text: str, names: Sequence[str]) -> Callable[..., Floats]:
     """The formula as a function of one array for each name. It gives NaN or ±inf where it has no value."""
     symbols = [Symbol() for _ in names]
-    try:
-        expression = formula(lone_term(text), dict(zip(names, symbols, strict=True)))
-    except ModelError as error:
-        raise InputError(error.reason) from None
+    expression = expression_of(text, dict(zip(names, symbols, strict=True)))
 
     @quietly
     def function(*arrays: Any) -> Floats:

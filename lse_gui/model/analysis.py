@@ -30,6 +30,7 @@ _LETTERS = re.compile(r"(?<![A-Za-z])[abcdB]?[XY]+(?![A-Za-z])|(?<![A-Za-z])x(?!
 _SWAPPED = str.maketrans("XYx", "YXy")
 # With more rows than this, the line of least absolute error waits for the end of a drag.
 _ABSOLUTE_IN_GESTURE = 600
+_LATTICE_ERROR = 1e-3
 
 
 class Analysis:
@@ -84,7 +85,7 @@ class Analysis:
         """Every row, or the nodes that stand for a model, some at a time."""
         if self.sampled:
             return (part.rows() for part in self.sampled.samples.pool.parts())
-        return iter([Rows(*self.law.nodes())])
+        return iter([Rows(*self.law.nodes(even=True))])
 
     def typical_points(self, most: int) -> Rows:
         """Points to draw: every row if there are few, else a fair choice."""
@@ -177,6 +178,11 @@ class Analysis:
     def fit_absolute(self) -> AbsoluteFit:
         self.require("mean" if self.sampled and not self.has_text_x else "llse")
         return _absolute(self.sampled.samples.pool if self.sampled else self.law, self.variables.shown_y)
+
+    @property
+    def absolute_uncertainty(self) -> float:
+        """How far those fits may be off, as a share of sd(Y)."""
+        return 0.0 if self.sampled or self.law.atoms() else _LATTICE_ERROR
 
     def prepare(self) -> "Analysis":
         """Does the heavy work now, so that a worker thread can spare the window it."""
@@ -330,5 +336,5 @@ def _drawn_from(law: Law, count: int) -> Rows:
 
 @lru_cache(2)
 def _absolute(source: Pool | Law, target: int) -> AbsoluteFit:
-    x, y, weights = source.rows() if isinstance(source, Pool) else source.nodes()
+    x, y, weights = source.rows() if isinstance(source, Pool) else source.nodes(even=True)
     return least_absolute(x[:, 0], y[:, target], weights)

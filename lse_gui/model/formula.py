@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Rationals
 from lse_gui.errors import Undefined
@@ -14,11 +15,12 @@ from lse_gui.estimation.estimates import Fit, PolynomialFit
 from lse_gui.estimation.exact import Rational
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.equations import equation, trusted_digits
-from lse_gui.model.numbers import MINUS, number, round_step, superscript
+from lse_gui.model.numbers import MINUS, located, number, round_step, superscript
 
 # A fraction with more figures than this, above and below together, says less than its decimal.
 _MOST_FIGURES = 14
 _MOST_ENTRIES = 8
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Writer(NamedTuple):
     analysis: Analysis
     exact: bool
     uncertainty: float
+    # Values are positions with this spread, and take the further digits that tell them apart.
+    spread: float = 0.0
 
     @classmethod
     def of(cls, analysis: Analysis, degree: int = 1) -> "Writer":
@@ -53,9 +57,18 @@ class Writer(NamedTuple):
         return cls(analysis, gram.exact, gram.error)
 
     def decimal(self, value: Rational, extra: int = 0) -> str:
-        return number(
-            value, trusted_digits(self.analysis, self.uncertainty) + (0 if self.uncertainty else extra)
-        )
+        digits = trusted_digits(self.analysis, self.uncertainty) + (0 if self.uncertainty else extra)
+        return located(value, digits, self.spread)
+
+    def along(self, spread: float) -> "Writer":
+        return self._replace(spread=spread)
+
+    def clean(self, products: Rationals) -> Rationals:
+        """A matrix of inner products, with zeros for those that the source cannot tell from zero."""
+        if self.exact:
+            return products
+        squares, noise = products.diagonal(), mpq(self.uncertainty + _ROUNDING)
+        return np.where(products**2 <= noise**2 * np.outer(squares, squares), mpq(0), products)
 
     def inline(self, value: Rational) -> str:
         if not self._is_short(value):
@@ -147,7 +160,7 @@ _SYMBOLS = {
 _SYMBOLS |= {"…": r"\dots ", "⋯": r"\cdots ", "⋮": r"\vdots ", "ᵀ": r"^{\top}"}
 _SYMBOLS |= {c: rf"\text{{\{c}}}" for c in "#$%&_{}"} | {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim "}
 _PIECES = re.compile(
-    r"_\{\w+\}|[⁰¹²³⁴-⁹⁻]+|[₀-₉]+| {2,}| ?(?![abc]X|BX|XY)[A-Za-z]{2,}(?: [a-zA-Z]{2,})* ?|."
+    r"_\{\w+\}|[⁰¹²³⁴-⁹⁻]+|[₀-₉]+| {2,}| ?(?![abcB][XY]|XY|YX)[A-Za-z]{2,}(?: [a-zA-Z]{2,})* ?|."
 )
 
 

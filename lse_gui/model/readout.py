@@ -4,17 +4,19 @@ import math
 from typing import NamedTuple
 
 from lse_gui.arrays import Floats
-from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
+from lse_gui.estimation.absolute import AbsoluteFit
+from lse_gui.estimation.estimates import ConditionalFit, Fit, Moments, PolynomialFit
 from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.equations import equation, trusted_digits
+from lse_gui.model.equations import equation, line_text, trusted_digits
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import MINUS, counted, magnitude, number, value_text
 from lse_gui.model.remarks import rows_summary
 from lse_gui.model.settings import EstimatorKey
 
 NO_VALUE = "–"
+_ALMOST_ONE = 1 - 1e-15
 
 
 class FitLine(NamedTuple):
@@ -55,21 +57,29 @@ def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
     if not (moments := analysis.moments):
         return [(name, NO_VALUE) for name in names]
     x, y = analysis.x_index, analysis.y_index
-    error = analysis.estimates.gram(1).error
-    digits = trusted_digits(analysis, error)
-    noise = {i: moments.rounding(i) + error for i in (x, y)}
-    correlation = moments.correlation(x, y)
-    uncorrelated = abs(correlation or 0) <= noise[x] + noise[y]
+    digits = trusted_digits(analysis, moments.gram.error)
     values = [
         *(
-            value_text(float(moments.means[i]), column, digits, moments.sd(i), noise[i] * moments.sd(i))
+            value_text(float(moments.clean_mean(i)), column, digits, moments.sd(i))
             for i, column in ((x, analysis.document.x_axis), (y, analysis.document.y_axis))
         ),
-        *(number(moments.covariance[i, i], digits) for i in (x, y)),
-        "0" if uncorrelated else number(moments.covariance[x, y], digits),
-        NO_VALUE if correlation is None else "0" if uncorrelated else _share(correlation, digits),
+        *(number(moments.clean_covariance(i, j), digits) for i, j in ((x, x), (y, y), (x, y))),
+        _correlation(moments, x, y, digits),
     ]
     return list(zip(names, values, strict=True))
+
+
+def absolute_lines(analysis: Analysis, fit: AbsoluteFit) -> dict[str, FitLine]:
+    """The median and the line of least absolute error, each with its mean absolute error."""
+    digits = trusted_digits(analysis, doubt := analysis.absolute_uncertainty)
+    spread = analysis.estimates.target_moments.sd(analysis.variables.shown_y)
+    noise = analysis.dust + doubt * spread
+    median = value_text(fit.median, analysis.document.y_axis, digits, spread, noise)
+    line = analysis.say(line_text(analysis, fit.coefficients, doubt))
+    return {
+        "Median": FitLine(median, number(fit.median_error, digits, noise)),
+        "Least absolute line": FitLine(line, number(fit.error, digits, noise)),
+    }
 
 
 def scatter_description(analysis: Analysis) -> str:
@@ -81,12 +91,23 @@ def scatter_description(analysis: Analysis) -> str:
     return ". ".join(parts) + "."
 
 
+def _correlation(moments: Moments, x: int, y: int, digits: int) -> str:
+    if (correlation := moments.correlation(x, y)) is None:
+        return NO_VALUE
+    if not (covariance := moments.clean_covariance(x, y)):
+        return "0"
+    unexplained = 1 - covariance**2 / (moments.covariance[x, x] * moments.covariance[y, y])
+    perfect = unexplained <= (moments.rounding(x) + moments.rounding(y)) ** 2 + moments.gram.error
+    return _share(math.copysign(1 if perfect else min(abs(correlation), _ALMOST_ONE), correlation), digits)
+
+
 def _share(value: float, digits: int) -> str:
     """R² or a correlation, to fixed places, with more wherever it would pass for exactly 1."""
     size = abs(value)
     if size in (0, 1) or size > 100:
         return number(value, digits)
     if size < 1:
+        value = math.copysign(size := min(size, _ALMOST_ONE), value)
         digits = min(15, max(digits, -magnitude(1 - size)))
     return f"{float(value):.{digits}f}".replace("-", MINUS)
 

@@ -14,7 +14,7 @@ from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.marking import verdict
 from lse_gui.model.numbers import number
-from lse_gui.model.readout import NO_VALUE, fit_line, moment_lines, prediction_text
+from lse_gui.model.readout import NO_VALUE, absolute_lines, fit_line, moment_lines, prediction_text
 from lse_gui.model.remarks import notes, rows_summary
 
 
@@ -50,13 +50,7 @@ def as_text(analysis: Analysis, at: Floats, absolute: bool = False) -> str:
             table.append([ESTIMATORS[key].name, line.mse, line.r2, *predictions, line.equation])
         lines += [*_aligned(table), ""]
     lines.append("   ".join(f"{name} = {value}" for name, value in moment_lines(analysis)))
-    for name, values in _extras(analysis, absolute).items():
-        lines.append(
-            f"{name.capitalize()}: "
-            + "   ".join(f"{key} = {_plain(value, analysis)}" for key, value in values.items())
-        )
-    if analysis.guess:
-        lines.append(verdict(analysis, analysis.guess))
+    lines += _guess_lines(analysis) + (_absolute_lines(analysis) if absolute else [])
     lines += [f"At {point.tolist()} the fits extrapolate." for point in at if analysis.extrapolates(point)]
     return "\n".join([*lines, *notes(analysis)]).rstrip()
 
@@ -89,14 +83,23 @@ def _extras(analysis: Analysis, absolute: bool) -> dict[str, dict[str, Any]]:
     return extras
 
 
-def _plain(value: Any, analysis: Analysis) -> str:
-    if isinstance(value, list):
-        return ", ".join(_plain(each, analysis) for each in value)
-    return (
-        number(value, analysis.display.digits, analysis.dust**2)
-        if isinstance(value, float)
-        else str(value or NO_VALUE)
+def _guess_lines(analysis: Analysis) -> list[str]:
+    if not (guess := analysis.guess):
+        return [f"Guess: {analysis.guess_or_reason}"] if analysis.document.experiment.name == "guess" else []
+    figures = _extras(analysis, absolute=False)["guess"]
+    mse, excess = (
+        NO_VALUE if value is None else number(value, analysis.display.digits, analysis.dust**2)
+        for value in figures.values()
     )
+    return [f"Guess: MSE = {mse}   excess over the LLSE's = {excess}", verdict(analysis, guess)]
+
+
+def _absolute_lines(analysis: Analysis) -> list[str]:
+    try:
+        found = absolute_lines(analysis, analysis.fit_absolute())
+    except Undefined as reason:
+        return [f"Absolute error: {reason}"]
+    return [f"{name}: {line.equation}   mean absolute error = {line.mse}" for name, line in found.items()]
 
 
 def _fit_json(fit: Fit, at: Floats) -> dict[str, Any]:

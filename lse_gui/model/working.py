@@ -5,10 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
+from gmpy2 import mpq
 
+from lse_gui.arrays import Rationals
 from lse_gui.errors import Undefined
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.exact import Rational, rationals, typed
+from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.formula import Formula, Grid, Over, Writer
@@ -16,6 +19,7 @@ from lse_gui.model.innovations import innovations, letters
 from lse_gui.model.numbers import cell_text, subscript, superscript
 
 _MOST_COLUMNS, _MOST_VARIABLES = 10, 8
+_FAR_MEANS = 100
 
 
 class Section(NamedTuple):
@@ -42,32 +46,25 @@ def _polynomial(analysis: Analysis, key: str) -> PolynomialFit:
 def _moments(analysis: Analysis, write: Writer) -> Section:
     if not (moments := analysis.moments):
         raise Undefined
-    products, (mean_x, mean_y), covariance = (
-        analysis.estimates.gram(1).products,
-        moments.means,
-        moments.covariance,
-    )
+    products, means = write.clean(moments.gram.products), [moments.clean_mean(i) for i in (0, 1)]
+    mean_x, mean_y = (write.along(moments.sd(i)).result(means[i]) for i in (0, 1))
 
-    def centred(name: str, rule: str, i: int, j: int) -> Formula:
-        means = (
-            [write.factor(moments.means[i]), "²"]
-            if i == j
-            else [write.factor(mean_x), "·", write.factor(mean_y)]
-        )
-        return [
-            f"{name} = {rule}",
-            write.relation(products[i + 1, j + 1], mean_x, mean_y),
-            write.inline(products[i + 1, j + 1]),
-            " − ",
-            means,
-            write.result(covariance[i, j], stacked=False),
-        ]
+    def centred(name: str, i: int, j: int) -> Formula:
+        first, second, result = "XY"[i], "XY"[j], write.result(moments.clean_covariance(i, j), stacked=False)
+        relation = write.relation(products[i + 1, j + 1], means[i], means[j])
+        if "≈" in relation and abs(means[i] * means[j]) > _FAR_MEANS * moments.sd(i) * moments.sd(j):
+            # The rounded raw moments would cancel, and not give the result.
+            rule = f"({first} − E[{first}])" + ("²" if i == j else f"({second} − E[{second}])")
+            return [f"{name} = E[{rule}]", result]
+        rule = f"E[{first}²] − E[{first}]²" if i == j else "E[XY] − E[X] E[Y]"
+        taken = [write.factor(means[i]), *(["²"] if i == j else ["·", write.factor(means[j])])]
+        return [f"{name} = {rule}", relation, write.inline(products[i + 1, j + 1]), " − ", taken, result]
 
     lines: list[Formula] = [
-        ["E[X]", write.result(mean_x), ",    E[Y]", write.result(mean_y)],
-        centred("var(X)", "E[X²] − E[X]²", 0, 0),
-        centred("var(Y)", "E[Y²] − E[Y]²", 1, 1),
-        centred("cov(X, Y)", "E[XY] − E[X] E[Y]", 0, 1),
+        ["E[X]", mean_x, ",    E[Y]", mean_y],
+        centred("var(X)", 0, 0),
+        centred("var(Y)", 1, 1),
+        centred("cov(X, Y)", 0, 1),
     ]
     return Section(
         "Moments" + (", dividing by K" if analysis.sampled and not analysis.variables.weights else ""), lines
@@ -76,20 +73,27 @@ def _moments(analysis: Analysis, write: Writer) -> Section:
 
 def _llse(analysis: Analysis, write: Writer) -> Section:
     fit, moments = _polynomial(analysis, "llse"), analysis.estimates.moments
-    (mean_x, mean_y), ((var_x, covariance), (_, var_y)) = moments.means, moments.covariance
+    (mean_x, mean_y), (var_x, var_y) = map(moments.clean_mean, (0, 1)), moments.covariance.diagonal()
+    covariance, along_x, along_y = (
+        moments.clean_covariance(0, 1),
+        *(write.along(moments.sd(i)) for i in (0, 1)),
+    )
     if not var_x:
         return Section(
             "LLSE",
-            [["var(X) = 0,  so  L[Y|X] = E[Y]", write.result(mean_y)], ["MSE = var(Y)", write.result(var_y)]],
+            [
+                ["var(X) = 0,  so  L[Y|X] = E[Y]", along_y.result(mean_y)],
+                ["MSE = var(Y)", write.result(var_y)],
+            ],
             "llse",
         )
     relation = write.relation(mean_x, mean_y, var_x, covariance)
-    shifted = ["(X ", "− " if mean_x >= 0 else "+ ", write.value(abs(mean_x)), ")"]
+    shifted = ["(X ", "− " if mean_x >= 0 else "+ ", along_x.value(abs(mean_x)), ")"]
     lines: list[Formula] = [
         ["L[Y|X] = E[Y] + ", Over("cov(X, Y)", "var(X)"), " (X − E[X])"],
         [
             relation,
-            write.value(mean_y),
+            along_y.value(mean_y),
             " + ",
             Over(write.inline(covariance), write.inline(var_x)),
             " ",
@@ -105,7 +109,7 @@ def _qlse(analysis: Analysis, write: Writer) -> Section:
     if "qlse" not in analysis.shown:
         raise Undefined
     fit, write = _polynomial(analysis, "qlse"), Writer.of(analysis, 2)
-    products = analysis.estimates.gram(2).products
+    products = write.clean(analysis.estimates.gram(2).products)
     names = [["1", "E[X]", "E[X²]"], ["E[X]", "E[X²]", "E[X³]"], ["E[X²]", "E[X³]", "E[X⁴]"]]
     unknowns = Grid([["a"], ["b"], ["c"]])
     lines: list[Formula] = [
@@ -139,6 +143,8 @@ def _conditional_means(analysis: Analysis, write: Writer) -> Section:
 def _table_of_means(analysis: Analysis, fit: ConditionalFit, write: Writer) -> list[list[Formula]]:
     target, first, heading = analysis.variables.shown_y, slice(_MOST_COLUMNS), "x"
     chances: list[Rational] = []
+    along_x = write.along(analysis.moments.sd(0) if analysis.moments else 0)
+    spread = analysis.estimates.target_moments.sd(target)
     if isinstance(groups := fit.means, GroupMeans):
         weights, axes = groups.sums.powers[:, 0], [*map(analysis.document.axis, analysis.variables.x)]
         chances, means = (
@@ -149,7 +155,7 @@ def _table_of_means(analysis: Analysis, fit: ConditionalFit, write: Writer) -> l
             ", ".join(map(cell_text, key, axes)) for key in groups.sums.keys[first].tolist()
         ]
         if analysis.bins:
-            heading, places = "bin from", [write.decimal(edge) for edge in typed(groups.spans()[0][first])]
+            heading, places = "bin from", [along_x.decimal(edge) for edge in typed(groups.spans()[0][first])]
         count = len(weights)
     elif table := analysis.law.mean_table():
         chances, means, count = table.probabilities[first].tolist(), table.means[first, target], len(table.x)
@@ -167,7 +173,7 @@ def _table_of_means(analysis: Analysis, fit: ConditionalFit, write: Writer) -> l
         values = fit(x[:, None])[:, target]
         known = ~np.isnan(values)
         places, means, write = (
-            [write.decimal(v) for v in typed(x[known])],
+            [along_x.decimal(v) for v in typed(x[known])],
             rationals(values[known]),
             write._replace(exact=False),
         )
@@ -179,7 +185,7 @@ def _table_of_means(analysis: Analysis, fit: ConditionalFit, write: Writer) -> l
         *rows[: 2 if chances else 1],
         [
             "E[Y | X = x]" if heading == "x" else "mean of Y",
-            *(write.value(write.dusted(mean)) for mean in means),
+            *(write.along(spread).value(write.dusted(mean)) for mean in means),
         ],
     ]
     return [[*row, "…"] if count > _MOST_COLUMNS else row for row in rows]
@@ -212,15 +218,19 @@ def _matrices(analysis: Analysis, write: Writer) -> Section:
     if not (moments := analysis.moments):
         raise Undefined
     x, y = slice(len(analysis.variables.x)), slice(len(analysis.variables.x), None)
-    covariance = moments.covariance
+    count = len(moments.means)
+    covariance = np.array(
+        [[moments.clean_covariance(i, j) for j in range(count)] for i in range(count)], object
+    )
+    means = np.array([[moments.clean_mean(i) for i in range(count)]], object)
     lines: list[Formula] = [
         ["Σ_{X}", write.equals_matrix(covariance[x, x])],
         ["Σ_{YX}", write.equals_matrix(covariance[y, x]), ",   Σ_{Y}", write.equals_matrix(covariance[y, y])],
         [
             "E[X]ᵀ",
-            write.equals_matrix(moments.means[None, x]),
+            write.equals_matrix(means[:, x]),
             ",   E[Y]ᵀ",
-            write.equals_matrix(moments.means[None, y]),
+            write.equals_matrix(means[:, y]),
         ],
     ]
     return Section("Means and covariances", lines)
@@ -228,7 +238,7 @@ def _matrices(analysis: Analysis, write: Writer) -> Section:
 
 def _vector_llse(analysis: Analysis, write: Writer) -> Section:
     fit = _polynomial(analysis, "llse")
-    coefficients = np.array([polynomial.coefficients for polynomial in fit.polynomials])
+    coefficients = np.array([_clean_coefficients(analysis, fit, i) for i in range(len(fit.polynomials))])
     rule = "B Σ_{X} = Σ_{YX},  with Σ_{X} singular:  B" if fit.redundant else "B = Σ_{YX} Σ_{X}⁻¹"
     lines: list[Formula] = [
         "L[Y|X] = a + BX",
@@ -236,6 +246,23 @@ def _vector_llse(analysis: Analysis, write: Writer) -> Section:
         ["a = E[Y] − B E[X]", write.equals_matrix(coefficients[:, :1])],
     ]
     return Section("LLSE", lines, "llse")
+
+
+def _clean_coefficients(analysis: Analysis, fit: PolynomialFit, target: int) -> Rationals:
+    """With zeros for the terms that move the estimate by no more than dust."""
+    polynomial, moments = fit.polynomials[target], analysis.estimates.moments
+    noise = dust(analysis.estimates, target) + fit.uncertainty * analysis.estimates.target_moments.sd(target)
+    sizes = [1.0, *map(moments.sd, range(len(analysis.variables.x)))]
+    return np.array(
+        [c * int(abs(c) * size > noise) for c, size in zip(polynomial.coefficients, sizes, strict=True)],
+        object,
+    )
+
+
+def _clean_errors(analysis: Analysis, fit: PolynomialFit, write: Writer) -> Rationals:
+    noises = [dust(analysis.estimates, i) ** 2 + fit.uncertainty * v for i, v in enumerate(fit.variances)]
+    real = fit.errors > noises
+    return np.where(np.outer(real, real), write.clean(fit.error_products), mpq(0))
 
 
 def _trace(analysis: Analysis, write: Writer) -> Section:
@@ -247,7 +274,7 @@ def _trace(analysis: Analysis, write: Writer) -> Section:
     errors = np.hstack([-np.array([p.coefficients for p in fit.polynomials]), np.eye(len(slopes), dtype=int)])
     direct = np.trace(errors @ analysis.estimates.gram(1).products @ errors.T)
     lines: list[Formula] = [
-        ["cov(error) = Σ_{Y} − B Σ_{XY}", write.equals_matrix(fit.error_products)],
+        ["cov(error) = Σ_{Y} − B Σ_{XY}", write.equals_matrix(_clean_errors(analysis, fit, write))],
         ["tr(Σ_{Y} − B Σ_{XY})", write.result(write.dusted(by_formula, square=True))],
         ["E[‖Y − a − BX‖²]", write.result(write.dusted(direct, square=True))],
     ]

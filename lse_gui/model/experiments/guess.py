@@ -15,7 +15,7 @@ from lse_gui.estimation.polynomial import Polynomial
 from lse_gui.estimation.projection import Vector
 from lse_gui.estimation.source import monomials
 from lse_gui.model.document import Document
-from lse_gui.model.experiments.functions import Evaluation, Function, typed_function
+from lse_gui.model.experiments.functions import Evaluation, Function, Typed, typed_function
 from lse_gui.model.numbers import superscript
 from lse_gui.model.settings import EstimatorKey, Range
 from lse_gui.model.table import LARGEST_VALUE
@@ -72,7 +72,7 @@ def compare(analysis: "Analysis") -> Comparison:
     elif not guess.text.strip():
         raise InputError("Type a function of " + analysis.say("X, such as 1 + 2*X."))
     elif (typed := typed_function(analysis, guess.text)).coefficients is None:
-        return _compare_function(analysis, typed.function)
+        return _compare_function(analysis, typed)
     else:
         coefficients = typed.coefficients
     degree = len(coefficients) - 1
@@ -88,12 +88,12 @@ def compare(analysis: "Analysis") -> Comparison:
     return Comparison(lambda x: polynomial(x[:, None]), polynomial, geometry, vector, best, key, True, degree)
 
 
-def _compare_function(analysis: "Analysis", function: Function) -> Comparison:
+def _compare_function(analysis: "Analysis", typed: Typed) -> Comparison:
     whole = not analysis.bins and not isinstance(analysis.fit("mmse"), Undefined)
     key: EstimatorKey = "mmse" if whole else "llse"
-    evaluation = Evaluation(analysis, [key], [function])
-    vectors = evaluation.function(0), evaluation.fit(key)
-    return Comparison(function, None, evaluation.geometry, *vectors, key, whole, None)
+    evaluation = Evaluation(analysis, [key], typed)
+    vectors = evaluation.function, evaluation.fit(key)
+    return Comparison(typed.function, None, evaluation.geometry, *vectors, key, whole, None)
 
 
 def through(handles: tuple[Range, ...]) -> Rationals:

@@ -1,6 +1,7 @@
 """What to tell someone about their guess: that it is right, which condition fails, or which slip it is."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -10,8 +11,8 @@ from lse_gui.model.equations import written
 from lse_gui.model.experiments.guess import Comparison
 from lse_gui.model.numbers import number
 
-# A typed coefficient counts as a rounding of another if it is this close, as a share.
-_ROUNDING = mpq(6, 1000)
+# A rounded coefficient is off by at most this share, and a line worked from it by this share of sd(Y).
+_COARSEST, _NEAR = mpq(1, 30), 0.02
 
 
 def verdict(analysis: Analysis, guess: Comparison) -> str:
@@ -35,29 +36,53 @@ def guess_text(analysis: Analysis, guess: Comparison) -> str:
     return analysis.say(written(analysis, guess.polynomial, analysis.variables.shown_y, 0.0).text())
 
 
+class _Answer(NamedTuple):
+    """A line that people arrive at: its slope, a point that it passes through, and why."""
+
+    slope: Rational
+    remark: str
+    x: Rational
+    y: Rational
+
+
 def _slip(analysis: Analysis, guess: Comparison) -> str | None:
     assert guess.polynomial
     intercept, slope = guess.polynomial.coefficients
-    matches = [
-        (abs(slope - b) / (abs(b) or 1) + abs(intercept - a) / (scale or 1), order, text)
-        for order, (a, b, scale, text) in enumerate(_known_answers(analysis))
-        if abs(slope - b) <= _ROUNDING * abs(b) and abs(intercept - a) <= _ROUNDING * scale
-    ]
-    return min(matches)[2] if matches else None
+    spread, answers = analysis.estimates.target_moments.sd(analysis.variables.shown_y), [*_answers(analysis)]
+
+    def is_exactly(answer: _Answer) -> bool:
+        return bool(slope == answer.slope and intercept + slope * answer.x == answer.y)
+
+    def rounds(answer: _Answer) -> bool:
+        """The intercept may have been worked out before the slope was rounded, or after."""
+        before, after = answer.y - answer.slope * answer.x, answer.y - slope * answer.x
+        return _is_rounding(slope, answer.slope) and (
+            _is_rounding(intercept, before)
+            or _is_rounding(intercept, after)
+            or abs(intercept - after) <= _NEAR * spread
+        )
+
+    return next((answer.remark for answer in (*filter(is_exactly, answers), *filter(rounds, answers))), None)
 
 
-def _known_answers(analysis: Analysis) -> Iterator[tuple[Rational, Rational, Rational, str]]:
-    """Lines that people arrive at: intercept, slope, the size that the intercept rounds on, and why."""
+def _is_rounding(typed: Rational, value: Rational) -> bool:
+    """Whether the value, rounded or cut short at the last place typed, could give the typed number."""
+    places = next((k for k in range(18) if 10**k % typed.denominator == 0), None)
+    if places is None:
+        return bool(typed == value)
+    unit, short = mpq(1, 10**places), abs(value) - abs(typed)
+    return bool(typed * value >= 0 and -unit / 2 <= short < unit and abs(short) <= _COARSEST * abs(value))
+
+
+def _answers(analysis: Analysis) -> Iterator[_Answer]:
     moments, i, j = analysis.moments, analysis.x_index, analysis.y_index
     if not moments or not moments.covariance[i, i]:
         return
     mean_x, mean_y = moments.means[[i, j]]
     var_x, var_y, covariance = moments.covariance[i, i], moments.covariance[j, j], moments.covariance[i, j]
 
-    def line(
-        slope: Rational, text: str, x: Rational = mean_x, y: Rational = mean_y
-    ) -> tuple[Rational, Rational, Rational, str]:
-        return y - slope * x, slope, abs(y - slope * x) + abs(slope * x), text
+    def line(slope: Rational, remark: str, x: Rational = mean_x, y: Rational = mean_y) -> _Answer:
+        return _Answer(slope, remark, x, y)
 
     best = covariance / var_x
     yield line(best, "Right, but for rounding:")

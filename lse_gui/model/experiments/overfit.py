@@ -37,12 +37,14 @@ def error_curves(analysis: Analysis, progress: Callable[[float], None]) -> Error
 def unseen_error(analysis: Analysis, fit: Fit) -> float:
     """The fit's MSE under the true law or, for a table, on the rows held out."""
     target = analysis.variables.shown_y
-    if analysis.truth and isinstance(fit, PolynomialFit):
+    if analysis.truth:
         try:
-            geometry = Geometry(analysis.truth.estimates, target, fit.degree)
+            degree = fit.degree if isinstance(fit, PolynomialFit) else 0
+            geometry = Geometry(analysis.truth.estimates, target, degree)
         except Undefined:
             return np.inf
-        return float((geometry.y - geometry.vector(fit)).square)
+        if isinstance(fit, PolynomialFit):
+            return float((geometry.y - geometry.vector(fit)).square)
     # A bin that the sample left empty has no mean, so the sample's own mean stands in.
     fallback, total, mass = float(analysis.estimates.target_moments.means[target]), 0.0, 0.0
     for x, y, weights in _unseen(analysis):

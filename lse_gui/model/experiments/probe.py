@@ -7,9 +7,10 @@ import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.errors import Undefined
-from lse_gui.estimation.exact import Rational, root
+from lse_gui.estimation.exact import EPSILON, Rational, root
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.experiments.functions import Evaluation, Function, typed_function
+from lse_gui.model.numbers import located, magnitude
 from lse_gui.model.settings import EstimatorKey
 from lse_gui.model.slicing import conditional_at
 from lse_gui.model.table import LARGEST_VALUE
@@ -35,23 +36,11 @@ class Property(NamedTuple):
 
 def probe(analysis: Analysis) -> list[Probed]:
     typed, keys = typed_function(analysis, analysis.document.experiment.probe), list(analysis.fits)
-    degree = max([1, *(analysis.degree_of(key) or 0 for key in keys)])
-    if typed.coefficients is not None and len(typed.coefficients) <= degree + 1 and not analysis.sampled:
-        geometry = analysis.geometry
-        phi, fits = (
-            geometry.space.combination(typed.coefficients),
-            [geometry.vector(analysis.fits[key]) for key in keys],
-        )
-    else:
-        evaluation = Evaluation(analysis, keys, [typed.function])
-        geometry, phi, fits = (
-            evaluation.geometry,
-            evaluation.function(0),
-            [evaluation.fit(key) for key in keys],
-        )
+    evaluation = Evaluation(analysis, keys, typed)
+    geometry, phi = evaluation.geometry, evaluation.function
     found = []
-    for key, fit in zip(keys, fits, strict=True):
-        error = geometry.y - fit
+    for key in keys:
+        error = geometry.y - evaluation.fit(key)
         product = geometry.product(error, phi)
         if geometry.is_zero(error) or not phi.square:
             found.append(Probed(key, product, None))
@@ -77,24 +66,25 @@ def properties(analysis: Analysis) -> tuple[str, list[Property]]:
     if not (np.abs([*phi(x), here, given]) <= LARGEST_VALUE).all():
         raise Undefined("That function has no finite value there.")
     exact = bool(analysis.sampled or analysis.atoms(10**6))
+    binned = analysis.bins and not analysis.document.fits.round_x
     spread = analysis.estimates.target_moments.sd(target)
-    slack = 1e-9 * (spread + abs(mean)) if exact else 0.01 * spread
+    slack = 1e-11 * spread if exact else 0.01 * spread
 
     def rule(name: str, statement: str, left: float, right: float, size: float = 1.0) -> Property:
-        return Property(
-            name,
-            statement,
-            left,
-            right,
-            abs(left - right) <= slack * size,
-            slack * size * (1 if exact else 0.1),
-        )
+        doubt = slack * size + 64 * EPSILON * max(abs(left), abs(right))
+        holds = abs(left - right) <= doubt
+        if not exact and doubt:
+            # Only the places that the integration gets right are kept.
+            left, right = (round(side, -magnitude(doubt)) for side in (left, right))
+        statement = statement.replace("| X]", "| bin]").replace("|X]", "|bin]") if binned else statement
+        return Property(name, statement, left, right, holds, doubt if exact else 0.0)
 
     def averaged(values: Floats) -> float:
         return float(np.average(values, weights=weights))
 
     smoothed = _expectation(analysis, lambda points: conditional(points[:, None])[:, target])
-    where = f"in the bin of X = {at:.4g}" if analysis.bins else f"at X = {at:.4g}"
+    place = located(at, 4, analysis.moments.sd(0) if analysis.moments else 0)
+    where = f"in the bin of X = {place}" if analysis.bins else f"at X = {place}"
     return where, [
         rule(
             "Linearity",
@@ -119,7 +109,7 @@ def _one_slice(analysis: Analysis) -> tuple[float, tuple[Floats, Floats, Floats 
     else:
         x = analysis.typical_points(_SLICES).x[:, 0]
         at = float(np.sort(x)[len(x) * 3 // 4])
-        at = at if analysis.sampled else float(f"{at:.3g}")
+        at = at if analysis.sampled or not (reach := float(np.ptp(x))) else round(at, 2 - magnitude(reach))
     return at, conditional_at(analysis, at)[:3]
 
 

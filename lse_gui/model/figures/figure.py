@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import mul
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lse_gui.model.equations import trusted_digits
 from lse_gui.model.numbers import number
 
 AXES = np.eye(3)
+_LARGEST_COSINE = 0.005
 
 
 class Point(NamedTuple):
@@ -139,10 +141,13 @@ class Builder:
 
     def mark_if_right(self, corner: Vector, first: Vector, second: Vector, role: str) -> None:
         legs = first - corner, second - corner
-        if not any(map(self.geometry.is_zero, legs)) and self.geometry.are_orthogonal(*legs):
-            self.figure.right_angles.append(
-                RightAngle(self.place(corner), self.place(first), self.place(second), role)
-            )
+        if any(map(self.geometry.is_zero, legs)) or not self.geometry.are_orthogonal(*legs):
+            return
+        mark = RightAngle(self.place(corner), self.place(first), self.place(second), role)
+        # Legs that are barely longer than the source's own error pass the test at any angle.
+        a, b = (mark.first - mark.corner).tolist(), (mark.second - mark.corner).tolist()
+        if abs(sum(map(mul, a, b))) < _LARGEST_COSINE * math.hypot(*a) * math.hypot(*b):
+            self.figure.right_angles.append(mark)
 
     def projection(self, origin: Vector, estimate: Vector, label: str, role: str) -> None:
         """An estimate of Y, its error, and the mark between them."""

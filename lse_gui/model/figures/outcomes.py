@@ -10,7 +10,7 @@ from lse_gui.estimation.projection import Vector
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing, Subspace
 from lse_gui.model.figures.lines import legible_multiple, times
-from lse_gui.model.numbers import number, subscript
+from lse_gui.model.numbers import located, subscript
 
 _MOST_ROWS = 1000
 
@@ -48,7 +48,8 @@ def outcomes_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     for vector, multiple, name in zip((one, x), framing.multiples, ("1", "X"), strict=True):
         build.arrow(zero, vector * as_typed(multiple), times(multiple, name), "observation")
     build.arrow(zero, best, "L[Y|X]", "llse")
-    build.arrow(zero, y, f"Y = ({', '.join(number(value, 3) for value in ys.tolist())})", "target")
+    values = ", ".join(located(value, 3, float(np.ptp(ys)) / 10) for value in ys.tolist())
+    build.arrow(zero, y, f"Y = ({values})", "target")
     build.segment(best, y, "error", "llse", "error")
     build.mark_if_right(best, one if geometry.is_zero(best) else zero, y, "llse")
     build.pythagoras(zero, best, y, ("E[Y²]", "‖L[Y|X]‖²", "‖error‖²"))

@@ -1,0 +1,93 @@
+"""The float path, which large tables and drags take, against exact arithmetic."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import lse_gui
+from lse_gui.estimation.estimates import Estimates
+from lse_gui.model import edits
+from lse_gui.model.analysis import analyse
+from lse_gui.model.document import Grip
+from lse_gui.model.figures.catalogue import figure_of
+from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.readout import fit_line, moment_lines
+from lse_gui.model.table import RowState
+from tests.truth import Outcomes, columns
+
+SHAPES = {
+    "normal": lambda random, rows: random.normal(size=rows),
+    "skewed": lambda random, rows: random.lognormal(0, 2, rows),
+    "sorted": lambda random, rows: np.arange(rows) / 7,
+    "far from zero": lambda random, rows: 1.7e9 + random.uniform(0, 100, rows).round(3),
+    "tied": lambda random, rows: random.integers(0, 3, rows) / 10,
+    "with outliers": lambda random, rows: random.normal(size=rows) * np.where(np.arange(rows) % 999, 1, 1e7),
+}
+
+
+def assert_agrees_with_exact_sums(analysis, tolerance=1e-10):
+    samples = analysis.sampled.samples
+    assert not samples.exact
+    exactly, x = Estimates(replace(samples, exact=True), 1, 1), samples.pool.rows().x[::50]
+    spread = exactly.target_moments.sd(0)
+    pairs = [(analysis.estimates.polynomial(d), exactly.polynomial(d)) for d in range(samples.degree + 1)]
+    for found, truth in [*pairs, (analysis.estimates.conditional, exactly.conditional)]:
+        assert float(found.mse) == pytest.approx(float(truth.mse), rel=tolerance)
+        assert np.abs(found(x) - truth(x)).max() <= tolerance * spread
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_floats_agree_with_exact_sums(shape):
+    random = np.random.default_rng(1)
+    x = SHAPES[shape](random, 35_000)
+    y = np.sin(x) + random.normal(size=len(x))
+    # A float near 1.7e9 is itself 1e-7 away from the decimal that the exact path reads.
+    assert_agrees_with_exact_sums(analyse(from_arrays(x, y)), 1e-8 if shape == "far from zero" else 1e-10)
+
+
+def test_nothing_drifts_over_ten_thousand_edits_and_a_huge_outlier():
+    random = np.random.default_rng(2)
+    x, y = random.normal(size=(2, 34_000))
+    document, kept = from_arrays(x, y), np.ones(len(x), bool)
+    for step, row in enumerate(random.integers(0, len(x), 10_000).tolist()):
+        rows = np.array([row])
+        if step % 10:
+            x[row], y[row] = random.normal(size=2)
+            document = edits.put_down(edits.hold(document, Grip(rows), x[rows], y[rows]))
+        else:
+            document, kept[row] = edits.set_state(document, rows, RowState.ERASED), False
+        if step % 100 == 0:
+            assert len(analyse(document).fits) == 3
+    huge = np.array([1e12])
+    document = edits.put_down(edits.hold(document, Grip(edits.NO_ROWS), huge, huge))
+    assert float(analyse(document).require("llse").polynomials[0].coefficients[1]) == pytest.approx(1)
+    analysis = analyse(edits.set_state(document, np.array([len(x)]), RowState.ERASED))
+    assert_agrees_with_exact_sums(analysis)
+    law, (across, up) = Outcomes(kept.sum()), columns(x[kept], y[kept])
+    slope = law.covariance(across, up) / law.covariance(across, across)
+    assert float(analysis.require("llse").polynomials[0].coefficients[1]) == pytest.approx(slope, rel=1e-12)
+
+
+def test_a_perfect_line_through_tied_values_shows_no_dust():
+    x = np.tile([0.0, 1, 2], 2000)
+    analysis = analyse(from_arrays(x, 2 * x + 1))
+    assert fit_line(analysis, "qlse") == ("Q[Y|X] = 1 + 2 X", "0", "1")
+    assert moment_lines(analysis)[-1] == ("correlation", "1")
+
+
+def test_rounding_error_gets_no_right_angle():
+    x = np.random.default_rng(0).integers(0, 2, (6000, 3))
+    figure = figure_of(analyse(from_arrays(x, 2 * x.sum(axis=1) + 1).with_display(panel="nested")))
+    assert not figure.right_angles
+    assert "perfect fit" in figure.caption
+
+
+def test_indicator_columns_that_sum_to_one_are_found_redundant():
+    random = np.random.default_rng(0)
+    group = random.integers(0, 3, 20_000)
+    y = group + random.normal(size=len(group))
+    first, second, third = (y[group == i].mean() for i in range(3))
+    found = lse_gui.fit(np.eye(3)[group], y)
+    assert found.llse.coefficients == pytest.approx([third, first - third, second - third, 0], abs=1e-11)
+    assert "x3 is a linear function" in found.notes[0]
