@@ -1,8 +1,11 @@
 """The .lse document: a zip archive of one JSON file and the table's raw columns. See docs/documents.md."""
 
+import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,14 +20,31 @@ from lse_gui.model.consistency import check_cells, check_consistent
 from lse_gui.model.document import Document, Step
 from lse_gui.model.edits import put_down
 from lse_gui.model.settings import Display, EstimatorKey, Experiment, Fits, Variables
-from lse_gui.model.table import Column, Origin, SkippedLines, Table
+from lse_gui.model.table import BLOCK_ROWS, Column, Origin, SkippedLines, Table
 
 VERSION = 1
 _INDEX = "document.json"
 _LARGEST_INDEX = 500_000_000
 _MOST_CELLS = 1_000_000_000
+_CELLS_A_PIECE = 8 * BLOCK_ROWS
+# Whatever a damaged archive, or JSON that is not ours, makes the libraries raise.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    msgspec.MsgspecError,
+    LookupError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    EOFError,
+)
 Count = Annotated[int, Meta(ge=0)]
 Progress = Callable[[float], None]
+
+
+class _NewerVersion(InputError):
+    pass
 
 
 class _Header(Struct):
@@ -58,6 +78,14 @@ class _SavedStep(Struct):
     reveal: str
     scene: _Scene
     reveals: frozenset[EstimatorKey]
+
+
+class _Titled(Struct):
+    title: str
+
+
+class _Cover(Struct):
+    scene: _Titled
 
 
 class _Index(_Header, kw_only=True):
@@ -105,25 +133,28 @@ def save_document(document: Document, path: Path, progress: Progress = lambda do
                     done += member.write(np.ascontiguousarray(piece, dtype).view(np.uint8).data)
                     progress(done / total)
 
-        archive.writestr(
-            _INDEX, msgspec.json.format(msgspec.json.encode(index, order="deterministic"), indent=1)
-        )
+        text = msgspec.json.encode(index, order="deterministic", enc_hook=np.generic.item)
+        archive.writestr(_INDEX, msgspec.json.format(text, indent=1))
         for number, table in enumerate(tables):
             write(f"table{number}/states", (block.states for block in table.blocks), "u1")
-            write(f"table{number}/lines", [table.origin.lines], "<i4")
+            write(f"table{number}/lines", np.array_split(table.origin.lines, len(table.blocks) or 1), "<i4")
             for i in range(len(table.columns)):
                 write(f"table{number}/column{i}", (block.cells[i] for block in table.blocks), "<f8")
 
 
 def load_document(path: Path, progress: Progress = lambda done: None) -> Document:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            index = _read_index(archive, path.name)
-            if sum(saved.rows * len(saved.columns) for saved in index.tables) > _MOST_CELLS:
-                raise ValueError(f"it claims over {_MOST_CELLS:,} cells")
-            tables = [
-                _read_table(archive, number, saved, progress) for number, saved in enumerate(index.tables)
-            ]
+    with _opened(path) as archive:
+        index = _read_index(archive, path.name)
+        total, done = sum(saved.rows * len(saved.columns) for saved in index.tables), 0
+        if total > _MOST_CELLS:
+            raise ValueError(f"it claims over {_MOST_CELLS:,} cells")
+
+        def advance(cells: int) -> None:
+            nonlocal done
+            done += cells
+            progress(done / total)
+
+        tables = [_read_table(archive, number, saved, advance) for number, saved in enumerate(index.tables)]
 
         def document(scene: _Scene, steps: tuple[Step, ...] = ()) -> Document:
             found = Document(
@@ -147,46 +178,73 @@ def load_document(path: Path, progress: Progress = lambda done: None) -> Documen
                 for s in index.steps
             ),
         )
-    except InputError:
+
+
+def title_of(path: Path) -> str:
+    """A saved document's title, without reading its data."""
+    with _opened(path) as archive:
+        return msgspec.json.decode(_index_text(archive), type=_Cover).scene.title
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    """The archive. Whatever goes wrong while it is in use is told as a fault of that file."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except _NewerVersion:
         raise
     except OSError as error:
         raise InputError(f"Could not open {path.name}: {error.strerror or error}.") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        msgspec.MsgspecError,
-        LookupError,
-        ValueError,
-        RuntimeError,
-        EOFError,
-    ) as error:
-        raise InputError(f"{path.name} is damaged, or is not an lse-gui document: {error}.") from None
+    except MemoryError:
+        raise InputError(f"Could not open {path.name}: there is not enough memory.") from None
+    except _DAMAGE as error:
+        fault = str(error.args[0] if isinstance(error, KeyError) else error).rstrip(".")
+        raise InputError(f"{path.name} is damaged, or is not an lse-gui document: {fault}.") from None
+
+
+def _index_text(archive: zipfile.ZipFile) -> bytes:
+    if archive.getinfo(_INDEX).file_size > _LARGEST_INDEX:
+        raise ValueError("its index is too large")
+    return archive.read(_INDEX)
 
 
 def _read_index(archive: zipfile.ZipFile, name: str) -> _Index:
-    if archive.getinfo(_INDEX).file_size > _LARGEST_INDEX:
-        raise ValueError("its index is too large")
-    text = archive.read(_INDEX)
+    text = _index_text(archive)
     version = msgspec.json.decode(text, type=_Header).version
     if version > VERSION:
-        raise InputError(
+        raise _NewerVersion(
             f"{name} is a version {version} document, and this lse-gui reads up to version {VERSION}. "
             "Update lse-gui to open it."
         )
     return msgspec.json.decode(text, type=_Index)
 
 
-def _read_table(archive: zipfile.ZipFile, number: int, saved: _SavedTable, progress: Progress) -> Table:
-    def read(name: str, count: int, dtype: str) -> NDArray[Any]:
-        member = archive.getinfo(f"table{number}/{name}")
-        if member.file_size != count * np.dtype(dtype).itemsize:
-            raise ValueError(f"{member.filename} has the wrong length")
-        return np.frombuffer(archive.read(member), dtype, count)
+def _read_table(
+    archive: zipfile.ZipFile, number: int, saved: _SavedTable, advance: Callable[[int], None]
+) -> Table:
+    def read(
+        name: str, count: int, dtype: str, inspect: Callable[[NDArray[Any]], None] = lambda piece: None
+    ) -> NDArray[Any]:
+        info = archive.getinfo(f"table{number}/{name}")
+        if info.file_size != count * np.dtype(dtype).itemsize:
+            raise ValueError(f"{info.filename} has the wrong length")
+        values = np.empty(count, dtype)
+        # In pieces, since one long copy would hold up the window's thread too.
+        with archive.open(info) as member:
+            for start in range(0, count, _CELLS_A_PIECE):
+                piece = values[start : start + _CELLS_A_PIECE]
+                piece[:] = np.frombuffer(member.read(piece.nbytes), dtype, len(piece))
+                inspect(piece)
+        return values
 
-    cells = []
-    for i, column in enumerate(saved.columns):
-        progress(i / len(saved.columns))
-        cells.append(read(f"column{i}", saved.rows, "<f8"))
-        check_cells(column, cells[-1])
+    def check(column: Column, piece: NDArray[Any]) -> None:
+        check_cells(column, piece)
+        advance(len(piece))
+
+    cells = [
+        read(f"column{i}", saved.rows, "<f8", partial(check, column))
+        for i, column in enumerate(saved.columns)
+    ]
     origin = Origin(read("lines", saved.rows_from_file, "<i4"), saved.skipped, saved.notes)
     return Table.of(saved.columns, cells, origin, read("states", saved.rows, "u1"))

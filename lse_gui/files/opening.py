@@ -36,7 +36,7 @@ class Request:
     guess: str | None = None
     absolute: bool = False
     at: tuple[str, ...] = ()
-    # Fall back on the default columns if x and y no longer fit, as when the header row has changed.
+    # Fall back on the default columns if the names no longer fit, as when the header row has changed.
     names_are_hints: bool = False
 
 
@@ -66,17 +66,19 @@ def open_source(
 ) -> Opened:
     reading = None
     if isinstance(source, Path) and is_document(source):
-        document = apply_request(replace(load_document(source, progress), title=source.stem), request)
+        document = apply_request(
+            replace(load_document(source, progress), title=_printable(source.stem)), request
+        )
     elif isinstance(source, Path) and source.suffix.lower() == ".model":
         if request.weights:
             raise InputError("A model has its own probabilities, so it takes no weights.")
         document = _with_options(
-            model_document(_model_text(source), source.name, request.x, request.y), request
+            model_document(_model_text(source), _printable(source.name), request.x, request.y), request
         )
     else:
         reading = read_table(source, request.options, progress)
         variables = _columns(reading.table, request)
-        title = source.name if isinstance(source, Path) else "Pasted cells"
+        title = _printable(source.name) if isinstance(source, Path) else "Pasted cells"
         document = weigh_by(Document(reading.table, variables=variables, title=title), variables.weights)
         document = _with_options(document, request)
     return Opened(document, source, request, reading)
@@ -107,6 +109,11 @@ def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
             )
         point[:] = [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)]
     return points
+
+
+def _printable(name: str) -> str:
+    """A file's name may hold bytes that are no text, which a document could not be saved with."""
+    return name.encode(errors="replace").decode()
 
 
 def _model_text(path: Path) -> str:

@@ -1,6 +1,7 @@
 """Writing a file so that a failure or a crash leaves the old one whole."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -9,6 +10,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lse_gui.errors import InputError
+
+
+def name_for(title: str) -> str:
+    """A file name without a suffix, made from a document's title, that every system allows."""
+    stem = re.sub(r"\.[A-Za-z]\w{1,4}$", "", title)
+    return " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*.]', " ", stem).split())[:80] or "Untitled"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -25,17 +26,25 @@ class Copy:
         self.lock = QLockFile(str(path.with_suffix(".lock")))
         self.lock.setStaleLockTime(0)
 
-    def remove(self) -> None:
+    def empty(self) -> None:
         with suppress(OSError):
             for leftover in (self.path, *self.path.parent.glob(f".{self.path.name}.*.part")):
                 leftover.unlink(missing_ok=True)
+
+    def remove(self) -> None:
+        self.empty()
         self.lock.unlock()
 
 
 def orphans() -> Iterator[Copy]:
     """The copies that no living window owns, newest first. Each comes locked."""
+    folder = state_folder() / "recovery"
     with suppress(OSError):
-        for path in sorted((state_folder() / "recovery").glob("*.lse"), key=lambda p: -p.stat().st_mtime):
+        # A crash during a window's first autosave leaves half a file and no copy.
+        for lock in folder.glob("*.lock"):
+            if (copy := Copy(lock.with_suffix(".lse"))).lock.tryLock(0):
+                copy.lock.unlock() if copy.path.exists() else copy.remove()
+        for path in sorted(folder.glob("*.lse"), key=lambda p: -p.stat().st_mtime):
             if (copy := Copy(path)).lock.tryLock(0):
                 yield copy
 
@@ -60,21 +69,22 @@ class Autosave(QObject):
             self._timer.start(_SOONEST_MS)
             return
         document = self._written = self._unsaved()
+        copy = self._copy
         if document is None:
-            self._copy.remove()
+            self.worker.start(lambda progress: copy.empty(), lambda _: None)
             return
         with suppress(OSError):
             self._copy.path.parent.mkdir(parents=True, exist_ok=True)
         if not self._copy.lock.isLocked():
             self._copy.lock.tryLock(0)
-        path = self._copy.path
-        self.worker.start(lambda progress: save_document(document, path, progress), lambda _: None)
+        self.worker.start(partial(save_document, document, copy.path), lambda _: None)
 
     def adopt(self, copy: Copy) -> None:
         """Takes over a recovered copy, so that its work is on the disk at every moment."""
         self.worker.finish()
         self._copy.remove()
         self._copy = copy
+        self.schedule()
 
     def close(self) -> None:
         self._timer.stop()

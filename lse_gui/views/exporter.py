@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from lse_gui.errors import InputError
 from lse_gui.files.results import equations_latex, save_fitted
+from lse_gui.files.saving import name_for
 from lse_gui.views.dialogs import ask_path, warn
 from lse_gui.views.export import Picture, View, as_image, save_picture
 from lse_gui.views.keeper import Keeper
@@ -63,9 +64,8 @@ class Exporter:
                 f"{path.name} is where the data came from, and is never written to. Choose another name.",
             )
             return
-        self._keeper.writer.finish()
         job = partial(save_fitted, self._session.analysis, path)
-        self._keeper.writer.start(job, lambda _: self._session.said.emit(f"Exported {path.name}."))
+        self._keeper.write(job, lambda: self._session.said.emit(f"Exported {path.name}."))
 
     def _name(self, what: str) -> str:
-        return f"{Path(self._session.document.title).stem} {what}".replace(".", " ")
+        return f"{name_for(self._session.document.title)} {what}"

@@ -1,34 +1,32 @@
 """Which file the work belongs to: opening, saving, and never dropping unsaved work unasked."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+import msgspec
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lse_gui.files.documents import load_document, save_document
 from lse_gui.files.opening import Opened, Request, is_document, open_source
+from lse_gui.files.saving import name_for
 from lse_gui.files.tables import ImportOptions
 from lse_gui.model.document import Document
 from lse_gui.model.history import History, has_unsaved_work
 from lse_gui.views.autosave import Autosave, Copy
 from lse_gui.views.dialogs import ask_path, message_box, opened, warn
 from lse_gui.views.session import Session
-from lse_gui.views.state import preferences
-from lse_gui.views.worker import Worker
+from lse_gui.views.state import remember_file
+from lse_gui.views.worker import Progress, Worker
 
 _OPENABLE = [
     "Tables, models and documents (*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.model *.lse)",
     "All files (*)",
 ]
-_MOST_RECENT = 8
 _BUTTON = QMessageBox.StandardButton
-
-
-def recent_files() -> list[Path]:
-    return [Path(line) for line in str(preferences().value("recent", "")).splitlines()]
 
 
 class Keeper(QObject):
@@ -45,11 +43,15 @@ class Keeper(QObject):
         self.path: Path | None = None
         self.origin: Opened | None = None
         self._saved: Document | None = session.document
+        # Tells whether the file has been written by anything else since it was opened or saved here.
+        self._stamp: tuple[int, int] | None = None
         self._asked_about: set[str] = set()
+        self._after_writing: deque[Callable[[], object]] = deque()
         self.reader, self.writer = Worker(self), Worker(self)
         self.autosave = Autosave(self, lambda: self.history.document if self.unsaved else None)
         for worker in (self.reader, self.writer):
             worker.refused.connect(self._refused)
+        self.writer.busy_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         self.autosave.worker.refused.connect(self._autosave_failed)
         session.changed.connect(self._follow)
         session.start_requested.connect(self.start)
@@ -63,6 +65,10 @@ class Keeper(QObject):
     def start(self, document: Document) -> None:
         """Begins other work, once the present work is safe."""
         self.when_safe(partial(self._adopt, document))
+
+    def keep(self, document: Document) -> None:
+        """Like `start`, for work that the user has had a hand in and that no file holds."""
+        self.when_safe(partial(self._adopt, document, unsaved=True))
 
     def ask_to_open(self) -> None:
         ask_path(self._window, "Open", _OPENABLE, self.open)
@@ -80,30 +86,43 @@ class Keeper(QObject):
             opened(dialog)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.path:
+        if self._put_off(partial(self.save, then)):
+            return
+        if not self.path:
+            self.save_as(then)
+        elif _stamp_of(self.path) in (self._stamp, None):
             self._write(then, self.path)
         else:
-            self.save_as(then)
+            self._ask_to_replace(f"{self.path.name} has been changed outside this window.", then, self.path)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = Path(self.history.document.title).stem.replace("/", " ") + ".lse"
-        ask_path(self._window, "Save", ["lse-gui document (*.lse)"], partial(self._write, then), name)
+        name = self.path.name if self.path else name_for(self.history.document.title) + ".lse"
+        ask_path(self._window, "Save", ["lse-gui document (*.lse)"], partial(self._save_to, then), name)
 
     def recover(self, copy: Copy) -> None:
         def adopt(document: Document) -> None:
-            self._adopt(document)
-            self._saved = None
+            self._adopt(document, unsaved=True)
             self.autosave.adopt(copy)
             self.recovered.emit()
-            self.changed.emit()
 
         self.reader.start(
             partial(load_document, copy.path), lambda document: self.when_safe(partial(adopt, document))
         )
 
+    def write(self, job: Callable[[Progress], None], then: Callable[[], object]) -> None:
+        """Runs a job that writes a file, in the background, after any that is under way."""
+
+        def written(_: None) -> None:
+            then()
+            self._resume()
+
+        if not self._put_off(partial(self.write, job, then)):
+            self.writer.start(job, written)
+
     def when_safe(self, then: Callable[[], object]) -> None:
+        if self._put_off(partial(self.when_safe, then)):
+            return
         self._session.flushing.emit()
-        self.writer.finish()
         if not self.unsaved:
             then()
             return
@@ -121,48 +140,82 @@ class Keeper(QObject):
         box.finished.connect(answered)
         opened(box)
 
+    def _put_off(self, action: Callable[[], object]) -> bool:
+        """Whether a file is being written, in which case the action waits its turn."""
+        if self.writer.busy:
+            self._after_writing.append(action)
+        return self.writer.busy
+
+    def _resume(self) -> None:
+        while self._after_writing and not self.writer.busy:
+            self._after_writing.popleft()()
+
     def _read(self, read: Opened) -> None:
-        if doubt := read.ambiguity(read.document):
-            self._asked_about.add(doubt)
+        if read.ambiguity(read.document):
             self.ask_import_options(read)
         else:
             self.when_safe(partial(self._adopt, read.document, read))
 
     def _read_again(self, read: Opened, options: ImportOptions) -> None:
-        chosen = (self.history.document if read is self.origin else read.document).variables
-        self.open(
-            read.source, replace(read.request, x=chosen.x, y=chosen.y, options=options, names_are_hints=True)
-        )
+        now = self.history.document if read is self.origin else read.document
+        chosen, fits = now.variables, msgspec.structs.asdict(now.fits)
+        request = replace(read.request, x=chosen.x, y=chosen.y, weights=chosen.weights, fits=fits)
+        self.open(read.source, replace(request, options=options, names_are_hints=True))
 
-    def _adopt(self, document: Document, read: Opened | None = None) -> None:
+    def _adopt(self, document: Document, read: Opened | None = None, unsaved: bool = False) -> None:
         source = read.source if read else None
         self.path = source if isinstance(source, Path) and is_document(source) else None
         self.origin = read if read and read.reading else None
-        self.history, self._saved = History(document), document
+        self.history, self._saved = History(document), None if unsaved else document
+        self._stamp = _stamp_of(self.path) if self.path else None
         self._asked_about.clear()
         if isinstance(source, Path):
-            _remember(source)
+            remember_file(source)
         self._session.use_history(self.history)
         self.replaced.emit()
         self.changed.emit()
 
+    def _save_to(self, then: Callable[[], object] | None, chosen: Path) -> None:
+        path = chosen if is_document(chosen) else chosen.with_name(chosen.name + ".lse")
+        # The file dialog has asked only about the name as it was typed.
+        if path != chosen and _stamp_of(path):
+            self._ask_to_replace(f"{path.name} already exists.", then, path)
+        else:
+            self._write(then, path)
+
+    def _ask_to_replace(self, why: str, then: Callable[[], object] | None, path: Path) -> None:
+        box = message_box(
+            self._window, QMessageBox.Icon.Warning, why, "Replacing it loses what it holds now."
+        )
+        elsewhere = box.addButton("Save As…", QMessageBox.ButtonRole.AcceptRole)
+        overwrite = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+        box.addButton(_BUTTON.Cancel)
+        box.setDefaultButton(elsewhere)
+
+        def answered() -> None:
+            if box.clickedButton() is elsewhere:
+                self.save_as(then)
+            elif box.clickedButton() is overwrite:
+                self._write(then, path)
+
+        box.finished.connect(answered)
+        opened(box)
+
     def _write(self, then: Callable[[], object] | None, path: Path) -> None:
-        if path.suffix.lower() != ".lse":
-            path = path.with_name(path.name + ".lse")
         self._session.flushing.emit()
         history, document = self.history, self.history.document
 
-        def written(_: None) -> None:
-            _remember(path)
+        def written() -> None:
+            remember_file(path)
             if history is self.history:
-                self.path, self._saved = path, document
+                self.path, self._saved, self._stamp = path, document, _stamp_of(path)
                 self.autosave.schedule()
                 self.changed.emit()
+            self._session.said.emit(f"Saved {path.name}.")
             if then:
                 self.when_safe(then)
 
-        self.writer.finish()
-        self.writer.start(partial(save_document, document, path), written)
+        self.write(partial(save_document, document, path), written)
 
     def _follow(self) -> None:
         self.autosave.schedule()
@@ -179,6 +232,9 @@ class Keeper(QObject):
         self._session.said.emit(f"Autosave failed, so save your work soon. {reason}")
 
 
-def _remember(path: Path) -> None:
-    recent = dict.fromkeys([path.resolve(), *recent_files()])
-    preferences().setValue("recent", "\n".join(map(str, list(recent)[:_MOST_RECENT])))
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -15,9 +15,9 @@ from lse_gui.model.table import Column, RowState
 from lse_gui.views import help
 from lse_gui.views.dialogs import ask_ranges
 from lse_gui.views.export import View
-from lse_gui.views.keeper import recent_files
 from lse_gui.views.lessons.gallery import show_gallery
 from lse_gui.views.scatter.tools import TOOLS
+from lse_gui.views.state import recent_files
 from lse_gui.views.tabs.deck import TABS
 from lse_gui.views.variables import ask_variables
 from lse_gui.views.widgets import menu_text

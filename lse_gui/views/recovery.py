@@ -4,6 +4,9 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QFrame
 
+from lse_gui.errors import InputError
+from lse_gui.files.documents import title_of
+from lse_gui.files.tables.cell import quoted
 from lse_gui.views.autosave import Copy, orphans
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.widgets import button, label, row
@@ -24,15 +27,21 @@ class RecoveryBar(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
-        keeper.recovered.connect(self._taken)
+        keeper.recovered.connect(self.offer)
+        # A copy that is being read must not be discarded, nor handed to another window.
+        keeper.reader.busy_changed.connect(self.setDisabled)
 
     def offer(self) -> None:
         self._copy = next(orphans(), None)
         self.setVisible(self._copy is not None)
         if self._copy:
             when = datetime.fromtimestamp(self._copy.path.stat().st_mtime)
+            try:
+                work = f"work on {quoted(title_of(self._copy.path))}"
+            except InputError:
+                work = "work"
             self._text.setText(
-                f"A window closed unexpectedly. Its unsaved work from {when:%Y-%m-%d %H:%M} was kept."
+                f"A window closed unexpectedly. Its unsaved {work} from {when:%Y-%m-%d %H:%M} was kept."
             )
 
     def withdraw(self) -> None:
@@ -48,7 +57,4 @@ class RecoveryBar(QFrame):
     def _discard(self) -> None:
         if self._copy:
             self._copy.remove()
-        self.offer()
-
-    def _taken(self) -> None:
         self.offer()

@@ -93,7 +93,7 @@ class Player(QObject):
     def keep_scene(self) -> None:
         """Makes the scene as it stands the user's own work."""
         scene = self._session.document
-        self._keeper.start(
+        self._keeper.keep(
             replace(scene, steps=()).with_display(tab="fits") if scene.display.tab == "none" else scene
         )
 
