@@ -19,9 +19,13 @@ from lse_gui.model.modelling import model_document
 from lse_gui.model.numbers import counted
 from lse_gui.model.rows import RowChoice
 from lse_gui.model.settings import Guess, Variables
-from lse_gui.model.table import Column, Table
+from lse_gui.model.table import Column
 
 _LONGEST_MODEL = 1_000_000
+
+
+class Ambiguous(InputError):
+    """A table that is of no use until the user says which of two readings is meant."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,10 @@ def is_document(source: Path | str) -> bool:
     return isinstance(source, Path) and source.suffix.lower() == ".lse"
 
 
+def is_table(source: Path | str) -> bool:
+    return isinstance(source, str) or source.suffix.lower() not in (".lse", ".model")
+
+
 def open_source(
     source: Path | str, request: Request, progress: Callable[[float], None] = lambda done: None
 ) -> Opened:
@@ -69,7 +77,7 @@ def open_source(
         document = apply_request(
             replace(load_document(source, progress), title=_printable(source.stem)), request
         )
-    elif isinstance(source, Path) and source.suffix.lower() == ".model":
+    elif isinstance(source, Path) and not is_table(source):
         if request.weights:
             raise InputError("A model has its own probabilities, so it takes no weights.")
         document = _with_options(
@@ -77,7 +85,7 @@ def open_source(
         )
     else:
         reading = read_table(source, request.options, progress)
-        variables = _columns(reading.table, request)
+        variables = _columns(reading, request)
         title = _printable(source.name) if isinstance(source, Path) else "Pasted cells"
         document = weigh_by(Document(reading.table, variables=variables, title=title), variables.weights)
         document = _with_options(document, request)
@@ -128,7 +136,10 @@ def _model_text(path: Path) -> str:
         raise InputError(f"Cannot read {path.name}. {error.strerror}.") from None
 
 
-def _columns(table: Table, request: Request) -> Variables:
+def _columns(reading: Reading, request: Request) -> Variables:
+    table = reading.table
+    if len(table.columns) == 1 and reading.ambiguities:
+        raise Ambiguous(reading.ambiguities[0])
     try:
         return choose_columns(table, request.x, request.y, request.weights)
     except InputError:

@@ -1,4 +1,4 @@
-"""Results out: the rows with their fitted values as CSV, and the equations as LaTeX."""
+"""The rows with their fitted values, as CSV. The window imports this late, as Arrow is slow to load."""
 
 import codecs
 from collections.abc import Callable, Iterator
@@ -6,46 +6,29 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
-from lse_gui.arrays import Floats
+from lse_gui.arrays import Floats, Indices
 from lse_gui.errors import InputError
-from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.files.saving import replacing
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.equations import equation
-from lse_gui.model.formula import latex
 from lse_gui.model.numbers import cell_text
 from lse_gui.model.rows import reasons_to_leave_out
-from lse_gui.model.table import BLOCK_ROWS, Column, RowState, Table
-from lse_gui.model.working import working
+from lse_gui.model.table import BLOCK_ROWS, Column, RowState
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Named columns, each of floats or of Arrow strings.
 Batch = list[tuple[str, Any]]
+_MS_A_DAY = 86_400_000
+# The years 1 to 9999, in days from 1970.
+_CALENDAR = (-719_162, 2_932_896)
 
 
 def as_plain_text(text: str) -> str:
     return "'" + text if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
-
-
-def equations_latex(analysis: Analysis) -> str:
-    lines = [
-        analysis.say(f"{analysis.symbol(key)} &= {equation(analysis, fit).latex()}").replace("|", r" \mid ")
-        for key, fit in analysis.fits.items()
-        if isinstance(fit, PolynomialFit)
-    ]
-    if not lines:
-        raise InputError("No fit with an equation is switched on.")
-    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
-
-
-def working_latex(analysis: Analysis) -> str:
-    blocks = [
-        f"\\paragraph{{{section.title}}}\n"
-        + "\n".join(f"\\[ {latex(line, analysis.say)} \\]" for line in section.lines)
-        for section in working(analysis)
-    ]
-    return "\n\n".join(blocks)
 
 
 def save_fitted(
@@ -57,19 +40,18 @@ def save_fitted(
 
 
 def write_csv(batches: Iterator[Batch], path: Path) -> None:
-    import pyarrow as pa
-    from pyarrow import csv
-
     with replacing(path) as file:
         for number, batch in enumerate(batches):
             names = [as_plain_text(name) for name, _ in batch]
-            # Excel reads a file as UTF-8 only if it starts with this mark.
-            if not number and any(not name.isascii() or isinstance(cells, list) for name, cells in batch):
-                file.write(codecs.BOM_UTF8)
             arrays = [
-                pa.array(cells, pa.string() if isinstance(cells, list) else None, from_pandas=True)
+                pa.array(cells, from_pandas=True) if isinstance(cells, np.ndarray) else cells
                 for _, cells in batch
             ]
+            # Excel reads a file as UTF-8 only if it starts with this mark.
+            if not number and not (
+                "".join(names).isascii() and all(cells.type != pa.string() for cells in arrays)
+            ):
+                file.write(codecs.BOM_UTF8)
             csv.write_csv(pa.table(arrays, names), file, csv.WriteOptions(include_header=not number))
 
 
@@ -78,12 +60,14 @@ def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Ite
     table, choice = analysis.document.table, analysis.sampled.choice
     if not table.size:
         yield [(column.name, np.empty(0)) for column in table.columns]
+    unread = [np.fromiter(column.unread, np.intp) for column in table.columns]
     for number, block in enumerate(table.blocks):
         progress(number / len(table.blocks))
         kept = np.flatnonzero(block.states != RowState.ERASED)
+        rows = number * BLOCK_ROWS + kept
         batch = [
-            (column.name, _cells(table, i, number * BLOCK_ROWS + kept))
-            for i, column in enumerate(table.columns)
+            (column.name, _cells(cells[kept], column, rows, unread_rows))
+            for column, cells, unread_rows in zip(table.columns, block.cells, unread, strict=True)
         ]
         x, y = (np.column_stack([block.cells[i][kept] for i in columns]) for columns in (choice.x, choice.y))
         if (bins := analysis.bins) and analysis.document.fits.round_x:
@@ -96,9 +80,9 @@ def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Ite
             ]
         if analysis.sampled.left_out:
             reasons = np.full(len(block.states), None, object)
-            for reason, rows in reasons_to_leave_out(block, number, choice, table.columns):
-                reasons[rows] = reason.removeprefix("with ")
-            batch.append(("left out", reasons[kept].tolist()))
+            for reason, marked in reasons_to_leave_out(block, number, choice, table.columns):
+                reasons[marked] = reason.removeprefix("with ")
+            batch.append(("left out", pa.array(reasons[kept], pa.string())))
         yield batch
 
 
@@ -125,18 +109,27 @@ def _fitted(analysis: Analysis, x: Floats) -> Iterator[tuple[str, str, int, Floa
             yield f" of {name}" if len(targets) > 1 else "", key, target, values[:, target]
 
 
-def _cells(table: Table, index: int, rows: Any) -> Floats | list[str | None]:
-    column, values = table.columns[index], table.cells(index, rows)
+def _cells(values: Floats, column: Column, rows: Indices, unread_rows: Indices) -> Any:
+    """A column's cells in these rows. One that was not read keeps its text."""
+    written = _written(values, column)
     if not column.unread:
-        return _written(values, column)
-    return [
-        as_plain_text(column.unread[row]) if row in column.unread else _text(value, column)
-        for row, value in zip(rows.tolist(), values.tolist(), strict=True)
-    ]
+        return written
+    unread = np.isin(rows, unread_rows)
+    texts = [as_plain_text(column.unread[row]) for row in rows[unread].tolist()]
+    others = pa.array(written, from_pandas=True).cast(pa.string())
+    return pc.replace_with_mask(others, unread, pa.array(texts, pa.string()))
 
 
-def _written(values: Floats, column: Column) -> Floats | list[str | None]:
-    return values if column.kind == "number" else [_text(value, column) for value in values.tolist()]
+def _written(values: Floats, column: Column) -> Any:
+    if column.kind == "number":
+        return values
+    if column.kind == "date" and not ((values < _CALENDAR[0]) | (values > _CALENDAR[1])).any():
+        # Times of day seldom repeat, and Arrow spells them without holding up the window's thread.
+        moments = pa.array(np.rint(values * _MS_A_DAY), from_pandas=True).cast(pa.int64())
+        texts = moments.cast(pa.timestamp("ms")).cast(pa.string())
+        return pc.replace_substring_regex(texts, r"( 00:00:00)?\.000$", "")
+    distinct, places = np.unique(values, return_inverse=True)
+    return pa.array([_text(value, column) for value in distinct.tolist()], pa.string()).take(places)
 
 
 def _text(value: float, column: Column) -> str | None:

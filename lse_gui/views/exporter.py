@@ -7,13 +7,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from lse_gui.errors import InputError
-from lse_gui.files.results import equations_latex, save_fitted
+from lse_gui.files.latex import equations_latex
 from lse_gui.files.saving import name_for
 from lse_gui.views.dialogs import ask_path, warn
 from lse_gui.views.export import Picture, View, as_image, save_picture
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.panel.canvas import FigureCanvas
 from lse_gui.views.session import Session
+from lse_gui.views.worker import Progress
 
 _PICTURES = ["PNG image (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"]
 # Pixels for each one on screen, so that a slide stays sharp.
@@ -64,7 +65,13 @@ class Exporter:
                 f"{path.name} is where the data came from, and is never written to. Choose another name.",
             )
             return
-        job = partial(save_fitted, self._session.analysis, path)
+        analysis = self._session.analysis
+
+        def job(progress: Progress) -> None:
+            from lse_gui.files.results import save_fitted
+
+            save_fitted(analysis, path, progress)
+
         self._keeper.write(job, lambda: self._session.said.emit(f"Exported {path.name}."))
 
     def _name(self, what: str) -> str:

@@ -1,5 +1,7 @@
 """Import options beside a live preview of the table that they give."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QMessageBox,
     QPlainTextEdit,
     QSpinBox,
     QTableWidget,
@@ -24,6 +27,7 @@ from lse_gui.files.tables import ImportOptions, Reading, read_table
 from lse_gui.files.tables.options import SEPARATOR_NAMES
 from lse_gui.model.numbers import cell_text
 from lse_gui.model.table import SkippedLines, Table
+from lse_gui.views.dialogs import message_box, opened
 from lse_gui.views.widgets import Choice, column, label, row
 from lse_gui.views.worker import Worker
 
@@ -56,6 +60,32 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
         },
     ),
 }
+# The reader's messages name the command line's flags.
+_FLAG_WORDS = {
+    "--decimal .": "decimal point",
+    "--decimal ,": "decimal comma",
+    "--date-order dmy": "day first",
+    "--date-order mdy": "month first",
+    "--separator comma": "comma as separator",
+    "--header-row": "header row",
+    "--separator": "the separator",
+    "--encoding": "the import options",
+    "--sheet": "the sheet option",
+}
+
+
+def in_words(message: str) -> str:
+    return re.sub("|".join(map(re.escape, _FLAG_WORDS)), lambda flag: _FLAG_WORDS[flag[0]], message)
+
+
+def offer_import_options(parent: QWidget, refusal: str, show_options: Callable[[], object]) -> None:
+    """Says why a table was refused. Another header row, separator or sheet may be all that it needs."""
+    box = message_box(parent, QMessageBox.Icon.Warning, in_words(refusal))
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Ok))
+    options = box.addButton("Import Options…", QMessageBox.ButtonRole.ActionRole)
+    box.setEscapeButton(QMessageBox.StandardButton.Ok)
+    box.finished.connect(lambda: box.clickedButton() is options and show_options())
+    opened(box)
 
 
 class ImportDialog(QDialog):
@@ -137,9 +167,10 @@ class ImportDialog(QDialog):
         self._sheets = reading.sheets
         self._offer(reading.options)
         self._fill_preview(reading.table)
-        self._report.setPlainText("\n".join(_account(reading)))
-        self._problem.setText("\n".join(list(reading.ambiguities.values())[:3]))
-        self._import.setEnabled(True)
+        self._report.setPlainText(in_words("\n".join(_account(reading))))
+        doubts = [in_words(doubt) for doubt in list(reading.ambiguities.values())[:3]]
+        self._problem.setText("\n".join([*doubts, "Choose between them in the options."] if doubts else []))
+        self._import.setEnabled(not doubts)
         if not reading.complete:
             # Later rows may settle an ambiguity, or raise one.
             self._worker.start(partial(read_table, self._source, self._options), self._show)
@@ -149,7 +180,7 @@ class ImportDialog(QDialog):
         self._preview.setRowCount(0)
         self._preview.setColumnCount(0)
         self._report.clear()
-        self._problem.setText(message)
+        self._problem.setText(in_words(message))
         self._import.setEnabled(False)
 
     def _offer(self, settled: ImportOptions) -> None:

@@ -10,14 +10,15 @@ import msgspec
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from lse_gui.errors import InputError
 from lse_gui.files.documents import load_document, save_document
-from lse_gui.files.opening import Opened, Request, is_document, open_source
+from lse_gui.files.opening import Ambiguous, Opened, Request, is_document, is_table, open_source
 from lse_gui.files.saving import name_for
-from lse_gui.files.tables import ImportOptions
 from lse_gui.model.document import Document
 from lse_gui.model.history import History, has_unsaved_work
 from lse_gui.views.autosave import Autosave, Copy
 from lse_gui.views.dialogs import ask_path, message_box, opened, warn
+from lse_gui.views.import_dialog import ImportDialog, offer_import_options
 from lse_gui.views.session import Session
 from lse_gui.views.state import remember_file
 from lse_gui.views.worker import Progress, Worker
@@ -75,15 +76,25 @@ class Keeper(QObject):
 
     def open(self, source: Path | str, request: Request | None = None) -> None:
         """Reads first and asks afterwards, so a file that cannot be read costs nothing."""
-        self.reader.start(partial(open_source, source, request or Request()), self._read)
+        asked = request or Request()
 
-    def ask_import_options(self, read: Opened | None = None) -> None:
-        from lse_gui.views.import_dialog import ImportDialog
+        def read(progress: Progress) -> Opened | InputError:
+            try:
+                return open_source(source, asked, progress)
+            except InputError as error:
+                return error
 
-        if read := read or self.origin:
-            dialog = ImportDialog(read.source, read.request.options, self._window)
-            dialog.accepted.connect(lambda: self._read_again(read, dialog.options()))
-            opened(dialog)
+        self.reader.start(read, partial(self._read, source, asked))
+
+    def ask_import_options(self) -> None:
+        """Reads the table again in another way, keeping the choice of columns and fits."""
+        if self.origin:
+            now = self.history.document
+            chosen, fits = now.variables, msgspec.structs.asdict(now.fits)
+            request = Request(
+                chosen.x, chosen.y, chosen.weights, self.origin.request.options, fits, names_are_hints=True
+            )
+            self._ask_how_to_read(self.origin.source, request)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._put_off(partial(self.save, then)):
@@ -150,17 +161,22 @@ class Keeper(QObject):
         while self._after_writing and not self.writer.busy:
             self._after_writing.popleft()()
 
-    def _read(self, read: Opened) -> None:
-        if read.ambiguity(read.document):
-            self.ask_import_options(read)
-        else:
+    def _read(self, source: Path | str, request: Request, read: Opened | InputError) -> None:
+        if isinstance(read, Opened) and not read.ambiguity(read.document):
             self.when_safe(partial(self._adopt, read.document, read))
+        elif isinstance(read, Opened | Ambiguous):
+            self._ask_how_to_read(source, request)
+        elif is_table(source) and (isinstance(source, str) or source.is_file()):
+            offer_import_options(self._window, str(read), partial(self._ask_how_to_read, source, request))
+        else:
+            self._refused(str(read))
 
-    def _read_again(self, read: Opened, options: ImportOptions) -> None:
-        now = self.history.document if read is self.origin else read.document
-        chosen, fits = now.variables, msgspec.structs.asdict(now.fits)
-        request = replace(read.request, x=chosen.x, y=chosen.y, weights=chosen.weights, fits=fits)
-        self.open(read.source, replace(request, options=options, names_are_hints=True))
+    def _ask_how_to_read(self, source: Path | str, request: Request) -> None:
+        dialog = ImportDialog(source, request.options, self._window)
+        dialog.accepted.connect(
+            lambda: self.open(source, replace(request, options=dialog.options(), names_are_hints=True))
+        )
+        opened(dialog)
 
     def _adopt(self, document: Document, read: Opened | None = None, unsaved: bool = False) -> None:
         source = read.source if read else None

@@ -16,6 +16,7 @@ from lse_gui.files.tables.layout import find_layout
 from lse_gui.files.tables.limits import check_size
 from lse_gui.files.tables.options import ImportOptions, Reading
 from lse_gui.files.tables.screening import Screen
+from lse_gui.files.tables.totals import without_totals
 from lse_gui.model.table import Origin, Table
 
 # A zip archive (xlsx, xlsb, ods) and a compound document (xls).
@@ -40,10 +41,11 @@ def open_grid(stream: BinaryIO, options: ImportOptions, progress: Callable[[floa
         return SheetGrid(stream.read(), options, lambda: progress(0.0))
     from lse_gui.files.tables.text import TextGrid
 
-    return TextGrid(stream, options)
+    return TextGrid(stream, options, lambda: progress(0.0))
 
 
 def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: bool) -> Reading:
+    progress(0.0)
     layout = find_layout(grid.head, grid.options.header_row, grid.options.separator)
     screen = Screen(layout)
     lines, rows, share = [], 0, 0.0
@@ -53,6 +55,7 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
 
     readers = [ColumnReader(grid.options, tick) for _ in range(layout.width)]
     for batch, share in grid.batches(layout.width):
+        tick()
         data = screen.data_in(batch, last=share == 1)
         lines.append(data.lines)
         rows += len(data.lines)
@@ -77,8 +80,6 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
         date_order=grid.options.date_order or _agreed(readers, "date"),
     )
     notes = [*grid.notes, *layout.notes, *screen.notes]
-    if layout.width == 1 and options.decimal == "," and not grid.options.decimal:
-        notes.append("The commas were read as decimal marks; --separator comma makes two columns.")
 
     columns, values, ambiguities = [], [], dict[int, str]()
     for position, (reader, name) in enumerate(zip(readers, names, strict=True)):
@@ -94,6 +95,10 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
         tick()
     progress(1.0)
     origin = Origin(np.concatenate(lines), tuple(screen.skipped), tuple(notes))
+    if share == 1:
+        values, origin = without_totals(columns, values, origin)
+    if grid.ambiguity:
+        ambiguities[0] = grid.ambiguity
     return Reading(Table.of(columns, values, origin), options, grid.sheets, ambiguities, complete=share == 1)
 
 
@@ -112,9 +117,11 @@ def _resolve(question: Question, doubt: Doubt, name: str, options: ImportOptions
         # Semicolons are the custom where the comma is the decimal mark, so there 1.234 may be a thousand.
         likelier = "," if options.separator == ";" else "."
         answer = options.decimal or ("." if dotted and likelier == "." else None)
+    # The note outlasts the question, in a document saved before the column is ever used.
+    reading = question.reading(doubt, answer or likelier)
+    note = f"In column {quoted(name)}, {quoted(doubt.text)} was read as {reading}."
     if answer is None:
-        return _Resolution(likelier, ambiguity=question.describe(doubt, name))
+        return _Resolution(likelier, question.describe(doubt, name), note)
     if dotted and answer == "." and (options.separator == "," or options.decimal):
         return _Resolution(answer)
-    reading = question.reading(doubt, answer)
-    return _Resolution(answer, note=f"In column {quoted(name)}, {quoted(doubt.text)} was read as {reading}.")
+    return _Resolution(answer, note=note)

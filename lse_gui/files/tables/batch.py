@@ -78,6 +78,7 @@ class Grid(Protocol):
     options: ImportOptions  # with what the source has settled filled in
     sheets: tuple[str, ...]
     notes: tuple[str, ...]
+    ambiguity: str  # why the rows could be split in two ways, if they could
 
     def batches(self, width: int) -> Iterator[tuple[Batch, float]]:
         """Every row from the first, with the share of the source read so far: 1 only for the last batch."""

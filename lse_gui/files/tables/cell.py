@@ -39,7 +39,7 @@ class Content(Enum):
     TEXT = auto()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def content(text: str) -> Content:
     """What stripped text is, before its column's format is known."""
     if not text:

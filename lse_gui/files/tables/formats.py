@@ -55,6 +55,8 @@ class Question:
             }
             if len(values) == 1:
                 votes.update(list(values))
+                if cells.plain is not None:
+                    break  # every cell can be read with a point, so all would vote alike
             elif len(set(values.values())) == 2:
                 doubt = doubt or Doubt(int(lines[row]), text)
         return (max(self.answers, key=votes.__getitem__) if votes else None), doubt

@@ -246,6 +246,8 @@ def _is_data(row: Row, header: Row, shape: Shape) -> bool:
     """Whether a row with no values, just under the header, is the first row of data."""
     if filler(row.cells) or len(row.cells) != shape.width:
         return False
+    if set(row.cells) <= {"", "-"}:
+        return False  # units, of quantities that have none
     return not shape.count(row.cells, Content.TEXT) or is_failed_row(row, header, shape.value_columns)
 
 

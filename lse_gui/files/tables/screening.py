@@ -129,15 +129,15 @@ class Screen:
     def _footer(self, batch: Batch, reasons: dict[int, str], end: int) -> dict[int, str]:
         """The notes and summaries that close the table, found from the bottom up."""
         tail = list(batch.rows(np.arange(max(end - _LONGEST_FOOTER, 0), end)))
-        labels = [_label(cells)[1] for _, cells in tail]
         footer: dict[int, str] = {}
         # Rows that are a footer only if a summary or an empty line stands above them.
         unsure: dict[int, str] = {}
-        for (position, cells), label in zip(reversed(tail), reversed(labels), strict=True):
+        for position, cells in reversed(tail):
+            label = _label(cells)[1]
             if position in reasons:
                 footer |= unsure
             # A label that recurs is a category, as Total is beside Male and Female.
-            elif _SUMMARY_LABEL.fullmatch(label) and labels.count(label) == 1 and self._leads(cells):
+            elif _SUMMARY_LABEL.fullmatch(label) and not _recurs(label, tail) and self._leads(cells):
                 footer |= unsure | {position: "summary row"}
             elif _NOTE.match(cells[0]):
                 footer |= unsure | {position: "below the table"}
@@ -174,6 +174,10 @@ def _not_numeric(cells: Cells) -> Mask:
 def _label(cells: list[str]) -> tuple[int, str]:
     """The first cell of text, with its column."""
     return next(((i, cell) for i, cell in enumerate(cells) if content(cell) is Content.TEXT), (-1, ""))
+
+
+def _recurs(label: str, rows: list[tuple[int, list[str]]]) -> bool:
+    return sum(label in cells and _label(cells)[1] == label for _, cells in rows) > 1
 
 
 def _same_cells(cells: list[str], other: list[str]) -> bool:

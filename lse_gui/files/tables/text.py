@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import BinaryIO
@@ -12,24 +12,26 @@ import numpy as np
 
 from lse_gui.errors import InputError
 from lse_gui.files.tables.batch import Batch, Cells
-from lse_gui.files.tables.cell import Content, content
+from lse_gui.files.tables.cell import Content, content, quoted
 from lse_gui.files.tables.decoding import Chunks
 from lse_gui.files.tables.layout import find_layout, head_of
 from lse_gui.files.tables.options import ImportOptions
-from lse_gui.files.tables.rows import filled_width
+from lse_gui.files.tables.rows import filled_width, filler, holds_value
 from lse_gui.files.tables.splitting import Splitter, lines_of
 
 # In order of preference: commas and spaces also occur within cells.
 _SEPARATORS = "\t;|, "
 _WORKERS = min(4, os.cpu_count() or 1)
 _FEWEST_LINES = 14
+_TWO_INTEGERS = re.compile(r"-?[0-9]+,(?:0|[1-9][0-9]*)")
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
 
 
 class TextGrid:
-    def __init__(self, stream: BinaryIO, options: ImportOptions) -> None:
+    def __init__(self, stream: BinaryIO, options: ImportOptions, tick: Callable[[], None]) -> None:
         self.sheets: tuple[str, ...] = ()
         self.notes: tuple[str, ...] = ()
+        self._tick = tick
         self._source = Chunks(stream, options.encoding)
         self._chunks = iter(self._source)
         self._lines: list[str] = []
@@ -46,9 +48,11 @@ class TextGrid:
         declared = re.fullmatch(r'"?sep=([^"\0])"?[,;\s]*', self._lines[0].rstrip("\n"), re.IGNORECASE)
         if declared:
             self._lines[0] = "# " + self._lines[0]
-        self._splitter = self._choose(options.separator or (declared and declared[1]), options)
+        given = options.separator or (declared and declared[1])
+        self._splitter = self._choose(given, options)
         self._rows = self._splitter.rows(self._lines, 1)
         self.head = head_of(self._rows, options.header_row)
+        self.ambiguity = "" if given or options.decimal else self._comma_in_doubt()
         self.options = replace(options, separator=self._splitter.separator, encoding=self._source.encoding)
 
     def batches(self, width: int) -> Iterator[tuple[Batch, float]]:
@@ -86,8 +90,22 @@ class TextGrid:
         present = [mark for mark in _SEPARATORS if mark in text]
         # A separator that never occurs stands for a table of one column.
         absent = [mark for mark in _SEPARATORS if mark not in text][:1]
-        splitters = [Splitter(mark, sample) for mark in present + absent]
-        return max(splitters, key=lambda splitter: _merit(splitter, sample, start + 1, options.header_row))
+
+        def merit(splitter: Splitter) -> float:
+            self._tick()
+            return _merit(splitter, sample, start + 1, options.header_row)
+
+        return max((Splitter(mark, sample) for mark in present + absent), key=merit)
+
+    def _comma_in_doubt(self) -> str:
+        """Under one line of text, "1,9" is a decimal with a name, or two whole numbers with a title."""
+        rows = [row for row in self.head if holds_value(row.cells) and not filler(row.cells)]
+        if not rows or self._splitter.separator == ",":
+            return ""
+        if not all(len(row.cells) == 1 and _TWO_INTEGERS.fullmatch(row.cells[0]) for row in rows):
+            return ""
+        line, [text] = rows[0]
+        return f"Line {line}: {quoted(text)} could be one number (--decimal ,) or two (--separator comma)."
 
 
 def _first_lines(lines: list[str]) -> list[str]:

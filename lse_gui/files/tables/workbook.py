@@ -35,6 +35,7 @@ class SheetGrid:
             name = self._open_first_table(book, [sheet.name for sheet in sheets], options, tick)
         self.options = replace(options, sheet=name, separator=None, encoding=None)
         self.notes: tuple[str, ...] = ()
+        self.ambiguity = ""
         if options.sheet is None and len(sheets) > 1:
             self.notes = (f"Read sheet {name!r} of {len(sheets)}; --sheet chooses another.",)
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication
 
-from lse_gui.files.results import working_latex
+from lse_gui.files.latex import working_latex
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.remarks import degeneracy
 from lse_gui.model.working import working
