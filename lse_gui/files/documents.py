@@ -133,7 +133,7 @@ def save_document(document: Document, path: Path, progress: Progress = lambda do
                     done += member.write(np.ascontiguousarray(piece, dtype).view(np.uint8).data)
                     progress(done / total)
 
-        text = msgspec.json.encode(index, order="deterministic", enc_hook=np.generic.item)
+        text = msgspec.json.encode(index, enc_hook=np.generic.item)
         archive.writestr(_INDEX, msgspec.json.format(text, indent=1))
         for number, table in enumerate(tables):
             write(f"table{number}/states", (block.states for block in table.blocks), "u1")

@@ -1,14 +1,25 @@
 """The plots as PNG, SVG and PDF, painted by the same code as the screen."""
 
+import html
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QFontInfo,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPen,
+)
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from lse_gui.errors import InputError
 from lse_gui.files.saving import replacing
@@ -47,6 +58,8 @@ class Picture(NamedTuple):
         if self.scatter_width:
             with _staged(PlotArea(session, for_file=True), self.scatter_width, self.height) as plots:
                 assert isinstance(plots, PlotArea)
+                # Qt's SVG would go on to clip the axes to this box, and there is nothing in it to clip.
+                plots.scatter.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
                 plots.paint_into(painter)
         if self.panel_width:
             with _staged(FigureCanvas(session), self.panel_width, self.height - 8) as canvas:
@@ -99,11 +112,28 @@ def save_picture(picture: Picture | WindowPicture, path: Path, sharpness: int = 
     else:
         raise InputError(f"A picture's name ends in {', '.join(PICTURE_SUFFIXES)}; {path.name} does not.")
     with replacing(path) as file:
-        file.write(buffer.data().data())
+        written = bytes(buffer.data().data())
+        file.write(_portable(written.decode()).encode() if suffix == ".svg" else written)
+
+
+def _portable(svg: str) -> str:
+    """Qt names a font that only it knows, and passes on control characters that no XML reader takes."""
+    family = html.escape(QFontInfo(QGuiApplication.font()).family())
+    svg = re.sub(r'font-family="[^"]*"', lambda _: f"font-family=\"'{family}', sans-serif\"", svg)
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", svg)
+
+
+class _FilePainter(QPainter):
+    def setPen(self, pen: Any) -> None:
+        """A pen of no width draws a pixel on screen, but next to nothing in a PDF."""
+        if isinstance(pen, QPen) and not pen.widthF():
+            pen = QPen(pen)
+            pen.setWidthF(1)
+        super().setPen(pen)
 
 
 def _paint(picture: Picture | WindowPicture, device: QPaintDevice) -> None:
-    with QPainter(device) as painter:
+    with _FilePainter(device) as painter:
         picture.paint(painter)
 
 

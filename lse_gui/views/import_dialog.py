@@ -116,10 +116,11 @@ class ImportDialog(QDialog):
         self._preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self._preview.setWordWrap(False)
         self._preview.horizontalHeader().setMaximumSectionSize(220)
+        self._preview.horizontalHeader().setMinimumSectionSize(72)
         self._problem = label(wrap=True)
         self._problem.setStyleSheet("font-weight: bold")
         self._report = QPlainTextEdit(readOnly=True)
-        self._report.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self._report.setFixedHeight(8 * self.fontMetrics().lineSpacing())
         self._preview.setAccessibleName("Preview")
         self._report.setAccessibleName("Rows read and lines skipped")
         named = {

@@ -221,7 +221,7 @@ def _lay_out(rows: Sequence[Row], shape: Shape, header: Row | None, first: int, 
         elif len(names) < median_low(map(filled_width, data or [[]])) and not trusted:
             raise InputError(
                 f"Line {header.line} names {len(names)} columns, but the rows below have {width}. "
-                f"If that is right, say --header-row {header.line}; otherwise check --separator."
+                f"If that is right, choose --header-row {header.line}; otherwise check --separator."
             )
         width = max(width, filled_width(names))
         if holds_value(names) and not trusted:
