@@ -19,9 +19,13 @@ from lse_gui.model.modelling import model_document
 from lse_gui.model.numbers import counted
 from lse_gui.model.rows import RowChoice
 from lse_gui.model.settings import Guess, Variables
-from lse_gui.model.table import Column, Table
+from lse_gui.model.table import Column
 
 _LONGEST_MODEL = 1_000_000
+
+
+class Ambiguous(InputError):
+    """A table that is of no use until the user says which of two readings is meant."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Request:
     guess: str | None = None
     absolute: bool = False
     at: tuple[str, ...] = ()
-    # Fall back on the default columns if x and y no longer fit, as when the header row has changed.
+    # Fall back on the default columns if the names no longer fit, as when the header row has changed.
     names_are_hints: bool = False
 
 
@@ -61,22 +65,28 @@ def is_document(source: Path | str) -> bool:
     return isinstance(source, Path) and source.suffix.lower() == ".lse"
 
 
+def is_table(source: Path | str) -> bool:
+    return isinstance(source, str) or source.suffix.lower() not in (".lse", ".model")
+
+
 def open_source(
     source: Path | str, request: Request, progress: Callable[[float], None] = lambda done: None
 ) -> Opened:
     reading = None
     if isinstance(source, Path) and is_document(source):
-        document = apply_request(replace(load_document(source, progress), title=source.stem), request)
-    elif isinstance(source, Path) and source.suffix.lower() == ".model":
+        document = apply_request(
+            replace(load_document(source, progress), title=_printable(source.stem)), request
+        )
+    elif isinstance(source, Path) and not is_table(source):
         if request.weights:
             raise InputError("A model has its own probabilities, so it takes no weights.")
         document = _with_options(
-            model_document(_model_text(source), source.name, request.x, request.y), request
+            model_document(_model_text(source), _printable(source.name), request.x, request.y), request
         )
     else:
         reading = read_table(source, request.options, progress)
-        variables = _columns(reading.table, request)
-        title = source.name if isinstance(source, Path) else "Pasted cells"
+        variables = _columns(reading, request)
+        title = _printable(source.name) if isinstance(source, Path) else "Pasted cells"
         document = weigh_by(Document(reading.table, variables=variables, title=title), variables.weights)
         document = _with_options(document, request)
     return Opened(document, source, request, reading)
@@ -109,6 +119,11 @@ def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
     return points
 
 
+def _printable(name: str) -> str:
+    """A file's name may hold bytes that are no text, which a document could not be saved with."""
+    return name.encode(errors="replace").decode()
+
+
 def _model_text(path: Path) -> str:
     from lse_gui.files.tables.decoding import Chunks
 
@@ -121,7 +136,10 @@ def _model_text(path: Path) -> str:
         raise InputError(f"Cannot read {path.name}. {error.strerror}.") from None
 
 
-def _columns(table: Table, request: Request) -> Variables:
+def _columns(reading: Reading, request: Request) -> Variables:
+    table = reading.table
+    if len(table.columns) == 1 and reading.ambiguities:
+        raise Ambiguous(reading.ambiguities[0])
     try:
         return choose_columns(table, request.x, request.y, request.weights)
     except InputError:
