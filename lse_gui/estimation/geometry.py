@@ -65,6 +65,7 @@ class Geometry:
                 rounding = 256 * EPSILON * error + self._dust * sqrt(mpfr(error))
                 self._conditional_slack = conditional.uncertainty * self._variance + rounding
         self.space = Space(products)
+        self._vectors: dict[Fit, Vector] = {}
         self.one = self.space.generator(0)
         self.zero = self.one * 0
         self.y = self.space.generator(self._terms + target)
@@ -79,9 +80,13 @@ class Geometry:
         return vector - self.one * vector.dot(self.one)
 
     def vector(self, fit: Fit) -> Vector:
-        if isinstance(fit, PolynomialFit):
-            return self.space.combination(fit.polynomials[self._target].coefficients)
-        return self.y - self.space.generator(len(self.space.products) - 1)
+        if fit not in self._vectors:
+            self._vectors[fit] = (
+                self.space.combination(fit.polynomials[self._target].coefficients)
+                if isinstance(fit, PolynomialFit)
+                else self.y - self.space.generator(len(self.space.products) - 1)
+            )
+        return self._vectors[fit]
 
     def is_zero(self, vector: Vector) -> bool:
         return bool(vector.square <= self._dust**2 + self._slack_of(vector))

@@ -23,6 +23,7 @@ from lse_gui.laws.system import on_atoms
 _NEGLIGIBLE = 1e-9
 # For more points than this, the curve is interpolated.
 _MOST_DIRECT = 600
+_STEEP = 0.05
 _ORDER = 20
 _MOST_ROUNDS = 30
 _MOST_WORK = 1_000_000
@@ -175,8 +176,19 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
 
     def function(at: Floats) -> Floats:
         values, where = np.unique(at[:, 0], return_inverse=True)
-        if len(values) > _MOST_DIRECT and len(x):
-            return _interpolated(values, x, means, nudge + 1e-3 * np.ptp(edges))[where]
+        return (many(values) if len(values) > _MOST_DIRECT and len(x) else few(values))[where]
+
+    def many(values: Floats) -> Floats:
+        """Interpolated, with further knots wherever the curve may jump between two."""
+        order = np.argsort(x)
+        steep = (np.abs(np.diff(means[order], axis=0)) > _STEEP * np.sqrt(units)).any(axis=1)
+        doubtful = values[np.concatenate([[False], steep, [False]])[np.searchsorted(x[order], values)]]
+        extra = doubtful[:: len(doubtful) // _MOST_DIRECT + 1]
+        knots, heights = np.append(x, extra), np.vstack([means, few(extra)]) if len(extra) else means
+        known = ~np.isnan(heights[:, 0])
+        return _interpolated(values, knots[known], heights[known], nudge + 1e-3 * np.ptp(edges))
+
+    def few(values: Floats) -> Floats:
         direct = slices.summary(values)[1]
         # At the very end of its range X has no density, but the mean there has a limit.
         gaps = np.flatnonzero(np.isnan(direct[:, 0]))
@@ -185,7 +197,7 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
                 slices.summary(np.concatenate([values[gaps] + nudge, values[gaps] - nudge]))[1], 2
             )
             direct[gaps] = np.where(np.isnan(right), left, right)
-        return direct[where]
+        return direct
 
     return _Part(function, np.concatenate(masses).sum(), np.sum(scatters, axis=0), doubt)
 

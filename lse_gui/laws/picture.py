@@ -101,7 +101,15 @@ def slice_of(y: Floats, weights: Floats, listed: bool) -> Slice:
         return Slice(atoms, np.empty(0), np.empty(0))
     low, high = frame(y[~atomic], weights[~atomic])
     centres = low + (high - low) * (np.arange(_SLICE_CELLS) + 0.5) / _SLICE_CELLS
-    return Slice(atoms, centres, _density(y[~atomic, None], weights[~atomic], [(low, high)], _SLICE_CELLS))
+    density = _density(y[~atomic, None], weights[~atomic], [(low, high)], _SLICE_CELLS)
+    # The blur would round off the ends of the support, so what it does to a level law there is undone.
+    first, last = max(low, y[~atomic].min()), min(high, y[~atomic].max())
+    level = np.linspace(first, last, 4000)[:, None]
+    kept = _density(level, np.full(len(level), (last - first) / len(level)), [(low, high)], _SLICE_CELLS)
+    inside = (first <= centres) & (centres <= last)
+    return Slice(
+        atoms, centres, np.where(inside, density / np.maximum(kept, 0.4), 0) if inside.sum() > 8 else density
+    )
 
 
 def _density(outputs: Floats, weights: Floats, ranges: list[Range], cells: int) -> Floats:

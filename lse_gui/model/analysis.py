@@ -150,6 +150,11 @@ class Analysis:
         degree = max([int(self.moments is not None), *(self.degree_of(key) or 0 for key in self.fits)])
         return Geometry(self.estimates, self.variables.shown_y, degree, conditional)
 
+    def coincide(self, first: EstimatorKey, second: EstimatorKey) -> bool:
+        """Whether two shown fits are the same random variable."""
+        geometry = self.geometry
+        return geometry.is_zero(geometry.vector(self.fits[first]) - geometry.vector(self.fits[second]))
+
     @cached_property
     def guess_or_reason(self) -> Comparison | str:
         try:
@@ -277,15 +282,20 @@ class Analysis:
             return text
         return _LETTERS.sub(lambda letters: letters[0].translate(_SWAPPED), text)
 
-    def axis_title(self, letter: str, index: int | None = None) -> str:
-        """For "X" or "Y": the letter, and the variable that it stands for."""
+    def letter(self, letter: str, index: int | None = None) -> str:
+        """For "X" or "Y": how one of those variables is written, by default the one on the axes."""
+        names, index = self._among(letter, index)
+        return self.say(letter) + (subscript(index + 1) if len(names) > 1 else "")
+
+    def _among(self, letter: str, index: int | None) -> tuple[tuple[str, ...], int]:
         chosen = self.variables
         names, shown = (chosen.x, chosen.shown_x) if letter == "X" else (chosen.y, chosen.shown_y)
-        index = shown if index is None else index
-        column, symbol = (
-            self.document.axis(names[index]),
-            self.say(letter) + (subscript(index + 1) if len(names) > 1 else ""),
-        )
+        return names, shown if index is None else index
+
+    def axis_title(self, letter: str, index: int | None = None) -> str:
+        """The letter, and the variable that it stands for."""
+        names, index = self._among(letter, index)
+        column, symbol = self.document.axis(names[index]), self.letter(letter, index)
         unit = f" ({column.unit})" if column.unit and f"{column.unit})" not in column.name else ""
         if column.name.upper() in (letter, f"{letter}{index + 1}"):
             return symbol + unit

@@ -1,7 +1,7 @@
 """A fitted polynomial written so that the printed numbers reproduce its curve."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from gmpy2 import mpfr, mpq
 
 from lse_gui.arrays import Rationals
 from lse_gui.estimation.estimates import PolynomialFit
-from lse_gui.estimation.exact import Real, rationals
+from lse_gui.estimation.exact import Rational, Real, rationals
 from lse_gui.estimation.polynomial import Polynomial
 from lse_gui.estimation.source import Monomial, monomials
 from lse_gui.model.analysis import Analysis
@@ -19,6 +19,7 @@ from lse_gui.model.numbers import (
     MINUS,
     decimal_latex,
     decimal_text,
+    digits_to_add_up,
     magnitude,
     round_step,
     rounded,
@@ -110,6 +111,15 @@ def trusted_digits(analysis: Analysis, uncertainty: float) -> int:
     """The chosen digits, or as many as numerical integration got right."""
     right = max(2, math.floor(-math.log10(uncertainty))) if uncertainty else math.inf
     return int(min(analysis.display.digits, right))
+
+
+def digits_for_a_sum(analysis: Analysis, parts: Sequence[Rational], digits: int) -> int:
+    """At rest, an exact sum takes a digit or two more if that makes its printed terms add up."""
+    if analysis.before_gesture or any(
+        fit.uncertainty > 10 ** -(digits + 2) for fit in analysis.fits.values()
+    ):
+        return digits
+    return digits_to_add_up(parts, digits, digits + 2)
 
 
 def _rounded_terms(

@@ -18,7 +18,8 @@ from lse_gui.model.equations import equation, trusted_digits
 from lse_gui.model.numbers import MINUS, located, number, round_step, superscript
 
 # A fraction with more figures than this, above and below together, says less than its decimal.
-_MOST_FIGURES = 14
+_MOST_FIGURES, _MOST_FIGURES_FOR_SAMPLES = 14, 8
+_PLAIN_DENOMINATOR = 20
 _MOST_ENTRIES = 8
 _ROUNDING = 1e-12
 
@@ -91,7 +92,12 @@ class Writer(NamedTuple):
     def result(self, value: Rational, stacked: bool = True) -> Formula:
         if not self._is_short(value):
             return f" ≈ {self.decimal(value)}" if value else " = 0"
-        return [" = ", self.value(value) if stacked else self.inline(value)]
+        hard_to_read = "/" in self.inline(value) and value.denominator > _PLAIN_DENOMINATOR
+        return [
+            " = ",
+            self.value(value) if stacked else self.inline(value),
+            f" ≈ {self.decimal(value)}" * hard_to_read,
+        ]
 
     def dusted(self, value: Rational, square: bool = False) -> Rational:
         spread = self.analysis.estimates.target_moments.sd(self.analysis.variables.shown_y)
@@ -119,7 +125,8 @@ class Writer(NamedTuple):
 
     def matrix(self, entries: Rationals) -> Grid:
         shown = entries[:_MOST_ENTRIES, :_MOST_ENTRIES]
-        rows = [[*map(self._entry, row), *["⋯"] * (entries.shape[1] > _MOST_ENTRIES)] for row in shown]
+        entry = self.inline if all(map(self._is_short, shown.flat)) else self.decimal
+        rows = [[*map(entry, row), *["⋯"] * (entries.shape[1] > _MOST_ENTRIES)] for row in shown]
         return Grid(rows + [["⋮"] * len(rows[0])] * (len(entries) > _MOST_ENTRIES))
 
     def equals_matrix(self, entries: Rationals) -> Formula:
@@ -134,13 +141,11 @@ class Writer(NamedTuple):
             [float(f"{k * step:.12g}") for k in range(int(np.ceil(low / step)), int(np.ceil(high / step)))]
         )
 
-    def _entry(self, value: Rational) -> str:
-        return self.inline(value) if self._is_short(value) else self.decimal(value)
-
     def _is_short(self, value: Rational) -> bool:
         if not self.exact or value.denominator.bit_length() + value.numerator.bit_length() > 100:
             return False
-        return len(str(value).lstrip("-")) <= _MOST_FIGURES + 1 or self._is_typed_decimal(value)
+        most = _MOST_FIGURES_FOR_SAMPLES if self.analysis.sampled else _MOST_FIGURES
+        return len(str(value).lstrip("-")) <= most + 1 or self._is_typed_decimal(value)
 
     def _is_typed_decimal(self, value: Rational) -> bool:
         """Measurements such as 5.8 read better so than as 29/5."""

@@ -1,6 +1,7 @@
 """Numbers and dates as people read them."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -69,6 +70,15 @@ def located(value: Rational | float, digits: int, spread: float, dust: float = 0
     if spread > 0 and math.isfinite(value) and value:
         digits = min(17, max(digits, digits - 2 + magnitude(value) - magnitude(spread)))
     return number(value, digits, dust)
+
+
+def digits_to_add_up(parts: Sequence[Rational], digits: int, most: int) -> int:
+    """The fewest digits, from `digits` to `most`, at which the rounded parts give their rounded sum."""
+    for tried in range(digits, most + 1):
+        total = rounded(sum(parts), tried)
+        if rounded(sum(mpq(str(rounded(part, tried))) for part in parts), tried) == total:
+            return tried
+    return digits
 
 
 def magnitude(value: Rational | float) -> int:

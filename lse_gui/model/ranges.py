@@ -1,9 +1,12 @@
 """Axis ranges that frame the data, and the limits within which floats can draw them."""
 
+import numpy as np
+
 from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import Extent
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.document import Document
+from lse_gui.model.ladder import by_size
 from lse_gui.model.settings import Range
 from lse_gui.model.table import LARGEST_VALUE
 
@@ -44,3 +47,24 @@ def framed(analysis: Analysis) -> Document:
             if axis == 0 and document.x_axis.kind == "text":
                 ranges[axis] = (-0.6, len(document.x_axis.labels) - 0.4)
     return document.with_display(x_range=ranges[0], y_range=ranges[1])
+
+
+def with_prediction(document: Document, analysis: Analysis, at: tuple[float, ...] | None) -> Document:
+    """The document predicting there, with the axes widened to show the simplest fit's value."""
+    document = document.with_display(predict_at=at)
+    if at is None:
+        return document
+    values = [
+        float(analysis.fits[key](np.array([at]))[0, analysis.variables.shown_y])
+        for key in by_size(analysis)[:1]
+    ]
+    return document.with_display(
+        x_range=_holding(document.display.x_range, at[document.variables.shown_x]),
+        y_range=_holding(document.display.y_range, next(iter(values), np.nan)),
+    )
+
+
+def _holding(span: Range | None, value: float) -> Range | None:
+    if span is None or not abs(value) <= LARGEST_VALUE or span[0] <= value <= span[1]:
+        return span
+    return around(min(span[0], value), max(span[1], value))

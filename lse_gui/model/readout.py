@@ -53,7 +53,15 @@ def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: in
 
 def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
     """The means, variances, covariance and correlation of the variables on the axes."""
-    names = [analysis.say(name) for name in ("E[X]", "E[Y]", "var(X)", "var(Y)", "cov(X, Y)", "correlation")]
+    across, up = analysis.letter("X"), analysis.letter("Y")
+    names = [
+        f"E[{across}]",
+        f"E[{up}]",
+        f"var({across})",
+        f"var({up})",
+        f"cov({across}, {up})",
+        "correlation",
+    ]
     if not (moments := analysis.moments):
         return [(name, NO_VALUE) for name in names]
     x, y = analysis.x_index, analysis.y_index

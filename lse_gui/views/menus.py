@@ -121,7 +121,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
     add(
         "Erase Selected",
         partial(mark, "Erase", RowState.ERASED),
-        (_KEY.Delete, "Backspace"),
+        ("Del", "Backspace"),
         enabled=has_selection,
     )
     add(

@@ -20,7 +20,6 @@ from lse_gui.views.recovery import RecoveryBar
 from lse_gui.views.scatter.area import PlotArea
 from lse_gui.views.scatter.brush import BrushOptions
 from lse_gui.views.scatter.editor import ScatterEditor
-from lse_gui.views.scatter.tools import TOOLS
 from lse_gui.views.session import Session
 from lse_gui.views.splits import Splits
 from lse_gui.views.state import preferences
@@ -70,6 +69,7 @@ class MainWindow(QMainWindow):
         for signal in (session.changed, self.keeper.changed):
             signal.connect(self._show_title)
         self.keeper.changed.connect(self.commands.update)
+        self.plot_area.hint_changed.connect(self._show_tip)
         self.keeper.replaced.connect(self._choose_first_tool)
         self.player.changed.connect(self._choose_first_tool)
         self.player.moving_on.connect(self.scatter.glide_from_here)
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
     def use_tool(self, name: str) -> None:
         self.scatter.use_tool(name)
         self.brush_options.follow_tool()
-        self.status.hint(TOOLS[name].hint)
+        self._show_tip()
         self.commands.update()
 
     def present(self, on: bool, full_screen: bool = True) -> None:
@@ -146,8 +146,8 @@ class MainWindow(QMainWindow):
             if self._remember and isinstance(state := preferences().value(key), QByteArray):
                 restore(state)
 
-    def _show_tip(self, tip: str) -> None:
-        self.status.hint(tip or TOOLS[self.scatter.toolbox.tool].hint)
+    def _show_tip(self, tip: str = "") -> None:
+        self.status.hint(tip or self.plot_area.hint())
 
     def _show_title(self) -> None:
         keeper = self.keeper

@@ -4,8 +4,6 @@ from math import e, log, pi, sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from lse_gui.errors import Undefined
 
@@ -132,19 +130,18 @@ def test_two_values_leave_nothing_for_a_square(estimate):
     assert found.source.conditional_mean().grouping == "values"
 
 
-@settings(max_examples=15)
-@given(
-    st.sampled_from(["Uniform(-1, 2)", "Normal(1, 2)", "Exponential(2)", "Poisson(2)", "Choice(0, 1, 5)"]),
-    st.sampled_from(["Uniform(0, 1)", "Laplace(0, 1)", "Bernoulli(1/3)"]),
-    st.sampled_from(["Y + Z", "abs(Y) + Z", "max(Y, Z)", "Y^2 - Z", "Y > Z"]),
+@pytest.mark.parametrize(
+    "signal", ["Uniform(-1, 2)", "Normal(1, 2)", "Exponential(2)", "Poisson(2)", "Choice(0, 1, 5)"]
 )
+@pytest.mark.parametrize("noise", ["Uniform(0, 1)", "Laplace(0, 1)", "Bernoulli(1/3)"])
+@pytest.mark.parametrize("formula", ["abs(Y) + Z", "max(Y, Z)", "Y^2 - Z", "Y > Z"])
 def test_each_estimator_is_no_worse_than_the_last(estimate, signal, noise, formula):
     found = estimate(f"Y ~ {signal}; Z ~ {noise}; X = {formula}")
     fits = [found.polynomial(0), found.polynomial(1), found.polynomial(2), found.conditional]
     slack = sum(fit.uncertainty for fit in fits) * float(fits[0].mse)
     assert (np.diff([float(fit.mse) for fit in fits]) <= slack).all()
     x, y, weights = found.source.nodes()
-    assert weights @ np.nan_to_num(y - found.conditional(x))[:, 0] == pytest.approx(0, abs=0.01)
+    assert weights @ np.nan_to_num(y - found.conditional(x))[:, 0] == pytest.approx(0, abs=0.002)
 
 
 @pytest.mark.parametrize(

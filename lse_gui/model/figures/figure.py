@@ -13,7 +13,7 @@ from lse_gui.estimation.exact import Rational
 from lse_gui.estimation.geometry import Frame, Geometry
 from lse_gui.estimation.projection import Vector
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.equations import trusted_digits
+from lse_gui.model.equations import digits_for_a_sum, trusted_digits
 from lse_gui.model.numbers import number
 
 AXES = np.eye(3)
@@ -96,7 +96,7 @@ class Builder:
     ) -> None:
         self.figure = Figure()
         self.geometry = geometry or analysis.geometry
-        self._say, self._origin = analysis.say, origin
+        self._analysis, self._say, self._origin = analysis, analysis.say, origin
         self._digits = trusted_digits(
             analysis, max((f.uncertainty for f in analysis.fits.values()), default=0)
         )
@@ -165,8 +165,11 @@ class Builder:
 
     def pythagoras(self, start: Vector, corner: Vector, end: Vector, names: tuple[str, str, str]) -> None:
         """States |end − start|² = |corner − start|² + |end − corner|², each side computed on its own."""
-        whole, first, second = (self.square(v) for v in (end - start, corner - start, end - corner))
-        sign = "=" if self.geometry.are_orthogonal(corner - start, end - corner) else "≠"
+        sides = end - start, corner - start, end - corner
+        squares = [0 if self.geometry.is_zero(side) else side.dot(side) for side in sides]
+        digits = digits_for_a_sum(self._analysis, squares[1:], self._digits)
+        whole, first, second = (number(square, digits) for square in squares)
+        sign = "=" if self.geometry.are_orthogonal(*sides[1:]) else "≠"
         words = self._say(f"{names[0]} {sign} {names[1]} + {names[2]}")
         self.figure.identity = words, f"{whole} {sign} {first} + {second}"
 

@@ -17,7 +17,7 @@ def mean_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     build.point(mean, "E[Y]", "mean")
     build.segment(mean, y, "error", "mean", "error")
     spread, value = (y - mean).length, float(mean.dot(geometry.one))
-    if framing is None:
+    if not (framing and framing.multiples):
         # Zero is the natural constant to compare with, unless it is too near or too far to see a triangle.
         step = round_step(spread / 2) if spread else 0.0
         use_zero = not step or 0.3 * spread < abs(value) < 3 * spread

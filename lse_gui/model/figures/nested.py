@@ -8,6 +8,7 @@ from lse_gui.estimation.projection import Vector
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.figures.figure import AXES, Builder, Figure, Framing
+from lse_gui.model.figures.mean import mean_figure
 from lse_gui.model.ladder import by_size, nested, why_not_nested
 from lse_gui.model.settings import EstimatorKey
 
@@ -27,14 +28,16 @@ def chosen_estimates(analysis: Analysis) -> tuple[EstimatorKey, ...]:
 
 
 def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
-    geometry, keys = analysis.geometry, chosen_estimates(analysis) or ("mean",)
+    geometry, keys = analysis.geometry, chosen_estimates(analysis)
+    if not keys:
+        return mean_figure(analysis, framing)
     y, origin = geometry.y, geometry.mean
     vectors = [geometry.vector(analysis.require(key)) for key in keys]
     inner, outer = vectors[0], vectors[-1]
     along, across = _directions(analysis, inner - origin, outer - inner)
     build = Builder(analysis, origin, [along, across, y - outer])
     labels = [analysis.symbol(key) for key in keys]
-    obstacles = [reason for key in keys if key != "mean" and (reason := why_not_nested(analysis, key))]
+    obstacles = [reason for key in keys if (reason := why_not_nested(analysis, key))]
 
     build.point(origin, "E[Y]", "mean")
     for key, vector, label in zip(keys, vectors, labels, strict=True):
@@ -48,7 +51,7 @@ def nested_figure(analysis: Analysis, framing: Framing | None) -> Figure:
         for key, vector in zip(keys, vectors, strict=True):
             build.line_through(vector, "", key)
     else:
-        build.subspace(AXES[0] if keys == ("mean",) else AXES[:2], _span(analysis, keys[-1]), keys[-1])
+        build.subspace(AXES[:2], _span(analysis, keys[-1]), keys[-1])
         if len(keys) == 2:
             build.subspace(AXES[0], _span(analysis, keys[0]), keys[0])
         # On the far side of the inner estimate, clear of the mark that its error makes.
@@ -84,8 +87,6 @@ def _span(analysis: Analysis, key: EstimatorKey) -> str:
 
 def _caption(analysis: Analysis, keys: tuple[EstimatorKey, ...], vectors: list[Vector]) -> str:
     geometry, symbols = analysis.geometry, [analysis.symbol(key) for key in keys]
-    if keys == ("mean",):
-        return "Until X is used, the best estimate is the constant E[Y]."
     for symbol, vector in zip(symbols, vectors, strict=True):
         if geometry.is_zero(geometry.y - vector):
             return f"A perfect fit: {symbol} is Y itself, so its error has no length."

@@ -31,7 +31,7 @@ def signal_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     build.pythagoras(origin, best, y, ("var(Y)", "‖L[Y|X] − E[Y]‖²", "‖error‖²"))
     caption = "X carries none of Y, so it is all noise and the estimate ignores it."
     if carries:
-        build.segment(y, x, "gap", "observation", "noise")
+        build.segment(y, x, "gap", "observation", "noise" if gain == 1 else "noise/α")
         build.mark_if_right(y, origin, x, "observation")
         noise = x - y
         ratio = "∞" if geometry.is_zero(noise) else build.number(signal.dot(signal) / noise.dot(noise))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 
 from lse_gui.errors import Undefined
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.equations import digits_for_a_sum, trusted_digits
 from lse_gui.model.figures.figure import Figure
 from lse_gui.model.ladder import ladder
 from lse_gui.model.numbers import number
@@ -45,7 +46,10 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
         drawing.fill(QRectF(left, area.top(), width - (width > 4), height), theme.colour(piece.role))
         left += width
 
-    digits = min(3, analysis.display.digits)
+    uncertainty = max((fit.uncertainty for fit in analysis.fits.values()), default=0)
+    digits = digits_for_a_sum(
+        analysis, [piece.size for piece in pieces], min(3, trusted_digits(analysis, uncertainty))
+    )
     words = [(analysis.say("var(Y) ") + number(total, digits), "ink")]
     for i, piece in enumerate(pieces):
         role = "neutral" if piece.role == "error" else piece.role

@@ -1,7 +1,9 @@
 """The projection panel: the figure, and the choice of what it shows."""
 
+import html
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
@@ -40,9 +42,6 @@ class ProjectionPanel(SessionView):
             partial(session.edit, "Reorder", observe_earlier),
             "Take this observation one place sooner",
         )
-        for box in (self.first, self.second):
-            box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(5)
         self._header = holding(
             row(self._title, STRETCH, self.first, self.second, self.earlier, self.pair, self.view)
         )
@@ -89,8 +88,9 @@ class ProjectionPanel(SessionView):
     def _show_observations(self, analysis: Analysis, view: str) -> None:
         chosen = analysis.variables
         for box in (self.first, self.second):
-            box.offer((i, analysis.axis_title("X", i)) for i in range(len(chosen.x)))
-            box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+            box.offer((i, analysis.letter("X", i)) for i in range(len(chosen.x)))
+            for i, name in enumerate(chosen.x):
+                box.setItemData(i, f"<p>{html.escape(name)}</p>", Qt.ItemDataRole.ToolTipRole)
         picking = view == "observations" and len(chosen.x) > 2
         self.first.setVisible(picking or view == "innovation")
         self.first.set_value(chosen.shown_x)
@@ -99,7 +99,6 @@ class ProjectionPanel(SessionView):
             self.second.set_value(sum(shown_pair(analysis)) - chosen.shown_x)
         self.earlier.setVisible(view == "innovation")
         self.earlier.setEnabled(chosen.shown_x > 0)
-        self._title.setVisible(not self.first.isVisibleTo(self._header))
 
     def next_view(self) -> None:
         views = offered_views(self.session.analysis)

@@ -1,13 +1,15 @@
 """The left half of the window: the scatter or, with several observations, a choice of plots."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.edits import show_variable
+from lse_gui.model.shapes import Shape
 from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.plot import ScatterPlot
+from lse_gui.views.scatter.tools import TOOLS
 from lse_gui.views.session import Session
 from lse_gui.views.vector.predicted import PredictedCanvas
 from lse_gui.views.vector.space import SpaceCanvas
@@ -15,6 +17,8 @@ from lse_gui.views.widgets import STRETCH, Canvas, Choice, SessionView, column, 
 
 
 class PlotArea(SessionView):
+    hint_changed = Signal()
+
     def __init__(self, session: Session, for_file: bool = False) -> None:
         super().__init__(session)
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -55,6 +59,18 @@ class PlotArea(SessionView):
         self.which.set_value((kind, chosen.shown_x if kind == "observation" else 0))
         self.target.offer((i, f"Target: {name}") for i, name in enumerate(chosen.y))
         self.target.set_value(chosen.shown_y)
+        self.hint_changed.emit()
+
+    def hint(self) -> str:
+        """What the mouse does on the plot that is showing."""
+        shown, analysis = self._stack.currentWidget(), self.session.analysis
+        if not isinstance(shown, ScatterEditor):
+            return shown.statusTip() if shown else ""
+        if analysis.sampled or shown.toolbox.tool == "pan":
+            return TOOLS[shown.toolbox.tool].hint
+        if Shape.of(analysis.document):
+            return "Drag the handles to reshape the model. Point adds one, and Erase takes one away."
+        return "Change the model in the Model tab, and the fits and the projection follow."
 
     def paint_into(self, painter: QPainter) -> None:
         if isinstance(shown := self._stack.currentWidget(), Canvas):

@@ -9,7 +9,9 @@ from lse_gui.arrays import Floats, Mask
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.source import ConditionalMean
+from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
+from lse_gui.model.settings import EstimatorKey
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.viewport import Viewport
 
@@ -23,13 +25,23 @@ def draw_fits(stage: Stage) -> None:
     if analysis.hides_answers:
         return
     # A continuous conditional mean goes underneath and wider, so that a line on top of it still shows.
+    names = _names(analysis)
     for key, fit in sorted(analysis.fits.items(), key=lambda item: not _is_continuous(item[1])):
-        text = (
-            f"{ESTIMATORS[key].name}  {analysis.say(analysis.symbol(key))}"
-            if key == "mean"
-            else ESTIMATORS[key].name
-        )
-        draw_fit(stage, fit, key, text)
+        draw_fit(stage, fit, key, names.get(key, ""))
+
+
+def _names(analysis: Analysis) -> dict[EstimatorKey, str]:
+    """Curves that coincide share the label of the simplest."""
+    names: dict[EstimatorKey, str] = {}
+    curves: list[EstimatorKey] = []
+    for key, fit in analysis.fits.items():
+        name, is_curve = ESTIMATORS[key].name, isinstance(fit, PolynomialFit) or _is_continuous(fit)
+        if same := next((other for other in curves if is_curve and analysis.coincide(other, key)), None):
+            names[same] += f" = {name}"
+        else:
+            names[key] = name
+            curves += [key] * is_curve
+    return names
 
 
 def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) -> None:

@@ -52,7 +52,7 @@ def draw_slice(stage: Stage) -> None:
     if (
         point is None
         or analysis.hides_answers
-        or "mmse" not in analysis.fits
+        or (sampled and "mmse" not in analysis.fits)
         or (sampled and stage.dots is None and analysis.before_gesture)
     ):
         return
@@ -80,6 +80,8 @@ def _density_image(picture: Picture, theme: Theme, strength: float) -> QImage:
     # A peak or a ridge must not leave the rest invisible, so the shade saturates and follows a root.
     top = np.quantile(picture.density[picture.density > 0], 0.99) if picture.density.any() else 1.0
     levels = (255 * np.minimum(picture.density.T[::-1] / top, 1)).astype(np.intp)
+    # A law with no width has little area to catch the eye, so it is drawn darker.
+    strength *= 1.9 if (levels > 8).mean() < 0.06 else 1
     return shaded(levels, 0.5 * strength * np.linspace(0, 1, 256) ** 0.7, theme.colour("points"))
 
 
@@ -92,7 +94,10 @@ def _draw_masses(stage: Stage, atoms: Floats, strength: float) -> None:
         theme.pen("points", 1) if len(atoms) < 100 else None,
         theme.colour("points", 0.4 * strength),
     )
-    stage.labels.avoid(pixels[:200])
+    inside = np.array(
+        [[0, 0], [0.7, 0], [-0.7, 0], [0, 0.7], [0, -0.7], [0.6, 0.6], [-0.6, 0.6], [0.6, -0.6], [-0.6, -0.6]]
+    )
+    stage.labels.avoid((pixels[:60, None] + radii[:60, None, None] * inside).reshape(-1, 2))
 
 
 def _draw_spread(stage: Stage) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.views.scatter.stage import Stage
+from lse_gui.views.scatter.viewport import Viewport
 
 _MOST_SQUARES = 2000
 # Beyond this many, squares are outlines: so many fills would only make one blot.
@@ -52,8 +53,14 @@ def draw_residuals(stage: Stage) -> None:
             stage.drawing.boxes(
                 squares,
                 theme.pen(role, 0, opacity=0.55 if few else 0.3),
-                theme.colour(role, 0.11) if few else None,
+                theme.colour(role, _fill_opacity(side, view)) if few else None,
             )
         if few or style == "sticks" or len(across) > _MOST_SQUARES:
             pen = theme.pen(role, 1.6 if few else 0, opacity=0.75 if few else 0.5)
             stage.drawing.lines(np.column_stack([across, down, across, fitted]), pen)
+
+
+def _fill_opacity(sides: Floats, view: Viewport) -> float:
+    """Fainter where the squares lie many deep, so that the points still show through."""
+    depth = float(np.minimum(sides, view.height) @ np.minimum(sides, view.width)) / (view.width * view.height)
+    return max(0.01, round(0.11 / max(1.0, 2 * depth), 2))

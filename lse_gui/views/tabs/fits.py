@@ -13,7 +13,7 @@ from lse_gui.files.opening import points_to_predict
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import cell_text
-from lse_gui.model.ranges import around
+from lse_gui.model.ranges import with_prediction
 from lse_gui.model.readout import FitLine, fit_line, moment_lines, prediction_text
 from lse_gui.model.remarks import notes
 from lse_gui.model.settings import MOST_DEGREE, MOST_DIGITS, EstimatorKey
@@ -185,11 +185,7 @@ class FitsTab(SessionView):
         except InputError as error:
             self.session.said.emit(str(error))
         else:
-            low, high = self.session.document.display.x_range or (0, 1)
-            x = at[self.session.document.variables.shown_x] if at else low
-            self.session.look(
-                predict_at=at, x_range=(low, high) if low <= x <= high else around(min(low, x), max(high, x))
-            )
+            self.session.amend(with_prediction(self.session.document, self.session.analysis, at))
 
 
 def _value_label() -> QLabel:
