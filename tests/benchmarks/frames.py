@@ -26,7 +26,7 @@ def circling(mouse, start, button=LEFT, radius=40):
     times = frame_times(
         lambda i: mouse.move(start + radius * np.array([np.sin((i + 1) / 7), 1 - np.cos((i + 1) / 7)]))
     )
-    mouse.release(start)
+    mouse.release(start + 9)
     return times
 
 

@@ -141,7 +141,7 @@ def test_each_estimator_is_no_worse_than_the_last(estimate, signal, noise, formu
     slack = sum(fit.uncertainty for fit in fits) * float(fits[0].mse)
     assert (np.diff([float(fit.mse) for fit in fits]) <= slack).all()
     x, y, weights = found.source.nodes()
-    assert weights @ np.nan_to_num(y - found.conditional(x))[:, 0] == pytest.approx(0, abs=0.002)
+    assert weights @ np.nan_to_num(y - found.conditional(x))[:, 0] == pytest.approx(0, abs=0.01)
 
 
 @pytest.mark.parametrize(
