@@ -23,18 +23,20 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yields a new file that takes the place of `path` only once all of it is on the disk."""
     target = path.resolve()
     draft = target.with_name(f".{target.name[:40]}.{uuid.uuid4().hex[:8]}.part")
+    existed = False
     try:
-        if target.exists() and not os.access(target, os.W_OK):
+        existed = target.is_file()
+        if existed and not os.access(target, os.W_OK):
             raise PermissionError(0, "the file is read-only")
         with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        if existed:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        kept = " The earlier file is unchanged." if target.is_file() else ""
+        kept = " The earlier file is unchanged." if existed else ""
         raise InputError(f"Could not write {path.name}: {error.strerror or error}.{kept}") from None
     finally:
         with suppress(OSError):

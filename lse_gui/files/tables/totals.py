@@ -24,13 +24,14 @@ def without_totals(
     filled = [i for i, cells in enumerate(values) if not math.isnan(cells[-1])]
     if not filled or not all(columns[i].kind == "number" and _ends_in_sum(values[i]) for i in filled):
         return values, origin
-    # Zeros add up to zero, and in a series that doubles every value is the sum of those before it.
-    telling = [i for i in filled if values[i][-1] and not _ends_in_sum(values[i][:-1])]
-    if not telling:
+    nonzero = [i for i in filled if values[i][-1]]
+    if not nonzero:
         return values, origin
     line = int(origin.lines[-1])
     has_gap = any(math.isnan(cells[-1]) and not np.isnan(cells[:-1]).any() for cells in values)
     set_apart = any(run.last == line - 1 and run.reason in ("empty", "ruled line") for run in origin.skipped)
+    # In a series that doubles, every value is the sum of those before it.
+    telling = [i for i in nonzero if not _ends_in_sum(values[i][:-1])]
     if not (has_gap or set_apart or (last >= _ROWS_BEYOND_CHANCE and len(telling) > 1)):
         note = f"Line {line} is the sum of the rows above it. It was kept; exclude it if it is a total."
         return values, replace(origin, notes=(*origin.notes, note))

@@ -91,3 +91,56 @@ def test_the_header_row_can_be_named():
     assert columns_of(read_table(text, ImportOptions(header_row=5))) == {"a": [5, 7], "b": [6, 8]}
     assert columns_of(read_table("1,2\n3,4\n", ImportOptions(header_row=1))) == {"1": [3], "2": [4]}
     assert read_table("x,y\n1,2\n3,4\n", ImportOptions(header_row=0)).table.size == 3
+
+
+def test_units_that_are_all_dashes():
+    reading = read_table("x,y\n-,-\n1,2.5\n3,4\n")
+    assert (columns_of(reading), skipped_in(reading)) == (XY, {2: "under the header"})
+
+
+SEVEN_ROWS = "".join(f"{x},{x * x}.5\n" for x in range(1, 8))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,0.1\n2,0.2\n4,0.4\n,0.7\n",
+        "x,y\n1,2\n2,5\n4,1\n\n7,8\n",
+        "who,x,y\nAl,1,2\nBo,2,\nCy,4,1\n,7,3\n",
+        f"x,y\n{SEVEN_ROWS}28,143.5\n",
+    ],
+)
+def test_totals_with_no_label_are_left_out(text):
+    reading = read_table(text)
+    last = len(text.splitlines())
+    assert skipped_in(reading)[last] == "the sum of the rows above"
+    assert reading.table.size == len(reading.table.origin.lines) == last - 1 - len(skipped_in(reading))
+
+
+@pytest.mark.parametrize(
+    ("rows", "noted"),
+    [
+        ("1,2\n2,4\n3,6\n6,12\n", True),
+        (f"{SEVEN_ROWS}28,143.6\n", False),
+        ("1,3\n" + "".join(f"{2**n},{3 * 2**n}\n" for n in range(9)), True),
+        ("-1,1\n1,-1\n2,3\n-2,-3\n\n0,0\n", False),
+    ],
+)
+def test_a_row_that_may_be_data_is_kept(rows, noted):
+    table = read_table("x,y\n" + rows).table
+    assert table.size == len(rows.split())
+    assert any("sum of the rows" in note for note in table.origin.notes) == noted
+
+
+def test_a_title_over_pairs_of_whole_numbers_is_ambiguous():
+    text = "My results\n1,9\n2,4\n3,12\n"
+    assert read_table(text).ambiguities == {
+        0: "Line 2: '1,9' could be one number (--decimal ,) or two (--separator comma)."
+    }
+    as_pairs, as_decimals = (
+        read_table(text, ImportOptions(**{key: ","})) for key in ("separator", "decimal")
+    )
+    assert columns_of(as_pairs) == {"Column 1": [1, 2, 3], "Column 2": [9, 4, 12]}
+    assert columns_of(as_decimals) == {"My results": [1.9, 2.4, 3.12]}
+    assert not as_pairs.ambiguities and not as_decimals.ambiguities
+    assert not read_table("My results\n1,9\n2,04\n").ambiguities

@@ -1,5 +1,6 @@
 import zipfile
 from datetime import datetime, time
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -75,3 +76,25 @@ def test_open_document(tmp_path):
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f'<table:table table:name="S">{row.format(1.5) * 2}</table:table>')
     assert columns_of(read_table(tmp_path / "book.ods")) == {"Column 1": [1.5, 1.5]}
+
+
+def test_the_old_excel_format():
+    reading = read_table(Path(__file__).with_name("growth.xls"))
+    assert (reading.options.sheet, reading.sheets) == ("Data", ("Cover", "Data"))
+    assert columns_of(reading) == {"day": [1, 2, 3], "Höhe": [1.234, 2.5, None], "pot": ["a", "b", "a"]}
+    assert reading.table.columns[0].kind == "date"
+
+
+def test_a_sum_under_one_column(book_of):
+    reading = read_table(book_of(Data=[["x", "y"], [1, 0.1], [2, 0.2], [3, 0.4], [None, 0.1 + 0.2 + 0.4]]))
+    assert columns_of(reading) == {"x": [1, 2, 3], "y": [0.1, 0.2, 0.4]}
+
+
+@pytest.mark.parametrize("name", ["book.xlsx", "growth.xls"])
+def test_a_workbook_cut_short_is_refused(book_of, tmp_path, name):
+    book_of(Data=[["x", "y"], [1, 2], [3, 4]])
+    whole = (tmp_path / name if name.endswith("x") else Path(__file__).with_name(name)).read_bytes()
+    for length in range(4, len(whole) // 2, 211):
+        (tmp_path / "cut").write_bytes(whole[:length])
+        with pytest.raises(InputError, match="Cannot read cut"):
+            read_table(tmp_path / "cut")
