@@ -2,8 +2,10 @@
 
 import io
 import sys
+import traceback
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 
 from lse_gui.errors import InputError
@@ -15,12 +17,34 @@ _COMMANDS = {
     "demos": "list the guided demos",
 }
 BAD_INPUT = 2
+_INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if sys.stderr is None:
+        return _run_without_console(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    return _run(arguments)
+
+
+def _run_without_console(arguments: list[str]) -> int:
+    """The Windows launcher has no streams, so what would have been printed is shown in a box."""
+    from lse_gui.app import show_message
+
+    with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()) as errors:
+        try:
+            status = _run(arguments)
+        except Exception:
+            traceback.print_exc()
+            status = 1
+    if text := (errors if status else output).getvalue().strip():
+        show_message(text)
+    return status
+
+
+def _run(arguments: list[str]) -> int:
     if arguments and arguments[0] in _COMMANDS:
         name = arguments.pop(0)
         parser = ArgumentParser(f"lse-gui {name}", description=_COMMANDS[name], allow_abbrev=False)
@@ -40,4 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"lse-gui: {error}", file=sys.stderr)
         return BAD_INPUT
+    except SystemExit as parsed:
+        return int(parsed.code or 0)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     return 0
