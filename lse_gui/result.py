@@ -43,7 +43,10 @@ class Estimate:
 
     def __call__(self, x: ArrayLike) -> Any:
         """With several observations the last axis of `x` runs over them; several targets add a last axis."""
-        points = np.asarray(x, float)
+        try:
+            points: Floats = np.ma.filled(np.ma.asarray(x, float), np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"x must be real numbers: {error}.") from None
         shape = points.shape
         if self._observations > 1:
             if shape[-1:] != (self._observations,):

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from lse_gui.commands.options import FILE_HELP, add_data_options, document_of, request_of
+from lse_gui.commands.options import FILE_HELP, add_data_options, document_of, protect_input, request_of
 from lse_gui.errors import InputError
 from lse_gui.files.demos import demo_steps
 from lse_gui.files.documents import save_document
@@ -13,6 +13,7 @@ from lse_gui.files.opening import apply_request
 from lse_gui.files.results import save_fitted
 from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Document
+from lse_gui.model.experiments.functions import typed_function
 from lse_gui.model.lessons import revealed
 
 _SUFFIXES = (".png", ".svg", ".pdf", ".csv", ".lse")
@@ -36,14 +37,16 @@ def run(given: Namespace) -> None:
     out = Path(given.out)
     if out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"The output's name must end in one of {', '.join(_SUFFIXES)}; {out.name} does not.")
-    if given.file and out.suffix.lower() != ".lse" and out.resolve() == Path(given.file).resolve():
-        raise InputError(f"{out.name} is the input, which is never written to.")
+    if given.file and out.suffix.lower() != ".lse":
+        protect_input(Path(given.file), out)
     sides = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", given.size)
     if not sides or not all(int(side) in _SIDES for side in sides.groups()):
         raise InputError(
             f"--size is a width and a height from {_SIDES[0]} to {_SIDES[-1]}, such as 1280x800."
         )
     document, index = _scene(given)
+    if given.guess is not None:
+        typed_function(analyse(document), given.guess)
     if out.suffix.lower() == ".lse":
         save_document(document, out)
     elif out.suffix.lower() == ".csv":

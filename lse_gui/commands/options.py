@@ -1,6 +1,7 @@
 """The data options that the commands share."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,13 @@ def request_of(given: Namespace) -> Request:
         given.absolute,
         tuple(given.at),
     )
+
+
+def protect_input(source: Path, out: Path) -> None:
+    # Compared as files, not names: on macOS, Data.csv and data.csv are one file.
+    with suppress(OSError):
+        if out.samefile(source):
+            raise InputError(f"{out.name} is the input, which is never written to.")
 
 
 def document_of(given: Namespace) -> Document:
