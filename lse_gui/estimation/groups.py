@@ -84,6 +84,10 @@ class Grouped:
             leaks=merged.leaks + sum(part.leaks for part in parts),
         )
 
+    def without(self, whole: GroupSums, part: GroupSums) -> GroupSums:
+        opposite = GroupSums(part.keys, -part.counts, part.means, -part.powers, -part.within, -part.leaks)
+        return self.merge([whole, opposite])
+
 
 def distinct_rows(x: Floats) -> tuple[Floats, Indices]:
     """The distinct rows in order, and which of them each row is."""
@@ -113,8 +117,16 @@ def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, pow
     weighted = powers[:, :1] * offsets
     totals, shifts = total(powers)[present], total(weighted)[present]
     steps = shifts / (totals[:, :1] * mpq(1) if y.dtype == object else totals[:, :1])
-    within, leaks = weighted.T @ offsets - shifts.T @ steps, powers.T @ offsets - totals.T @ steps
+    within, leaks = (
+        _products(weighted, offsets) - shifts.T @ steps,
+        _products(powers, offsets) - totals.T @ steps,
+    )
     return GroupSums(keys[present], sizes[present], pivots[present] + steps, totals, within, leaks)
+
+
+def _products(first: Numbers, second: Numbers) -> Numbers:
+    """Of their columns. BLAS would wait on its threads for longer than these take."""
+    return np.einsum("ri,rj->ij", first, second)
 
 
 def _frame(bins: Bins) -> tuple[float, float]:

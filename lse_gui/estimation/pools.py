@@ -1,8 +1,8 @@
 """Sets of rows that remember their summaries, so that an edit costs what it changed."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from lse_gui.estimation.bins import Bins
 
 T = TypeVar("T")
 _SUMMARIES_KEPT = 24
+_FEW_PARTS = 3
 
 
 class Rows(NamedTuple):
@@ -28,6 +29,21 @@ class Summary(Hashable, Protocol[T]):
     def of(self, rows: Rows) -> T: ...
 
     def merge(self, parts: Sequence[T]) -> T: ...
+
+
+@runtime_checkable
+class Reversible(Protocol[T]):
+    """A summary from which that of some of its rows can be taken again."""
+
+    def without(self, whole: T, part: T) -> T: ...
+
+
+class Change(NamedTuple):
+    """How a pool differs from an earlier one, whose summaries are `known`."""
+
+    known: dict[Hashable, Any]
+    rows: "Pool"
+    removed: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +115,11 @@ class Part(_Remembering):
             self.first_row + first,
         )
 
+    def less(self, other: "Part") -> "Part":
+        """The rows that this keeps and the other, of the same columns, does not."""
+        gone = np.zeros(len(self.y[0]), bool) if other.keep is None else ~other.keep
+        return replace(self, keep=gone if self.keep is None else gone & self.keep)
+
     def _kept(self, column: Floats) -> Floats:
         return column if self.keep is None else column[self.keep]
 
@@ -111,8 +132,7 @@ class Pool(_Remembering):
     """Parts and other pools taken together. An empty pool has no summaries."""
 
     members: tuple["Part | Pool", ...]
-    # The summaries of some of these rows, and a pool of all the others.
-    shortcut: tuple[dict[Hashable, Any], "Pool"] | None = None
+    change: Change | None = None
 
     @cached_property
     def count(self) -> int:
@@ -139,11 +159,47 @@ class Pool(_Remembering):
 
     def grown_from(self, earlier: "Pool", added: "Pool") -> "Pool":
         """This pool, known to be the rows of the other two. What the earlier has summed stays summed."""
-        return Pool(self.members, (earlier._summaries, added))
+        return Pool(self.members, Change(earlier._summaries, added, removed=False))
+
+    def shrunk_from(self, earlier: "Pool") -> "Pool":
+        """This pool, known to be the earlier's parts with fewer rows kept.
+
+        If many parts changed, what has gone is subtracted. That can cost digits, so it is only for a preview.
+        """
+        pairs = [(old, new) for old, new in zip(earlier.members, self.members, strict=True) if old is not new]
+        if len(pairs) <= _FEW_PARTS and not earlier.change:
+            return self
+        gone = Pool(
+            tuple(old.less(new) for old, new in pairs if isinstance(old, Part) and isinstance(new, Part))
+        )
+        if not gone.count:
+            return self
+        x, y, weights = gone.rows()
+        together = Pool((Part(tuple(x.T), tuple(y.T), weights),))
+        return Pool(self.members, Change(earlier._summaries, together, removed=True))
+
+    def is_within(self, other: "Pool") -> bool:
+        """For pools of the same columns' parts: whether the other keeps every row that this does."""
+        pairs = zip(self.members, other.members, strict=True)
+        return not any(
+            mine is not theirs
+            and isinstance(mine, Part)
+            and isinstance(theirs, Part)
+            and mine.less(theirs).count
+            for mine, theirs in pairs
+        )
+
+    def removed_since(self, earlier: "Pool") -> "Pool | None":
+        """The rows by which this pool is less than that one, if it is known to be."""
+        change = self.change
+        return change.rows if change and change.removed and change.known is earlier._summaries else None
 
     def _summarise(self, kind: Summary[T]) -> T:
-        if self.shortcut and kind in self.shortcut[0]:
-            return kind.merge([self.shortcut[0][kind], self.shortcut[1].summary(kind)])
+        if (change := self.change) and kind in change.known:
+            if not change.removed:
+                return kind.merge([change.known[kind], change.rows.summary(kind)])
+            if isinstance(kind, Reversible):
+                return kind.without(change.known[kind], change.rows.summary(kind))
         found = [member.summary(kind) for member in self.members if member.count]
         return found[0] if len(found) == 1 else kind.merge(found)
 

@@ -34,6 +34,9 @@ class Sums:
     def merge(self, parts: Sequence[Rationals]) -> Rationals:
         return sum(parts[1:], parts[0])
 
+    def without(self, whole: Rationals, part: Rationals) -> Rationals:
+        return whole - part
+
 
 @dataclass(frozen=True)
 class Extent:
@@ -45,6 +48,10 @@ class Extent:
     def merge(self, parts: Sequence[Floats]) -> Floats:
         both = np.concatenate(parts)
         return np.array([both.min(axis=0), both.max(axis=0)])
+
+    def without(self, whole: Floats, part: Floats) -> Floats:
+        """A range that still holds every row."""
+        return whole
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,10 @@ class Values:
             return None
         values, _ = distinct_rows(np.concatenate(known))
         return values if len(values) <= self.limit else None
+
+    def without(self, whole: Floats | None, part: Floats | None) -> Floats | None:
+        """Values that still include every row's."""
+        return whole
 
 
 def is_discrete(pool: Pool, weighted: bool) -> bool:

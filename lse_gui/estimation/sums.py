@@ -12,6 +12,7 @@ from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Rationals
 from lse_gui.estimation.exact import over_one_denominator, rationals, typed, typed_weights
+from lse_gui.estimation.factoring import triangular_factor
 from lse_gui.estimation.source import Monomial, lowered, monomials, recentre
 
 _FEW_ROWS = 8
@@ -48,15 +49,18 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
     """The exact sums of rows within rounding of the given ones, from a QR factorisation in floats."""
     if len(x) <= _FEW_ROWS:
         return exact_sums(rationals(x), rationals(y), None if weights is None else rationals(weights), degree)
-    variables = np.array([*x.T, *y.T])
-    probe = np.sort(variables[:, :: max(1, len(x) // 64)], axis=1)
-    middle = probe[:, probe.shape[1] // 2]
-    variables -= middle[:, None]
-    reach = np.maximum(variables.max(axis=1), -variables.min(axis=1))
+    terms = _terms(x.shape[1], y.shape[1], degree)
+    design, (variables, steps) = np.empty((len(terms), len(x))), _recipe(terms)
+    columns = [*x.T, *y.T]
+    probe = np.sort([column[:: max(1, len(x) // 64)] for column in columns], axis=1)
+    middle, reach = probe[:, probe.shape[1] // 2], np.zeros(len(columns))
+    for variable, row in variables:
+        centred = np.subtract(columns[variable], middle[variable], out=design[row])
+        reach[variable] = max(centred.max(), -centred.min())
     usual = np.sort(np.abs(probe - middle[:, None]), axis=1)[:, probe.shape[1] * 3 // 4]
     limit = np.where(usual > 0, _FAR * usual, np.inf)
     if depth < _DEEPEST_SPLIT and (reach > limit).any():
-        far = (np.abs(variables) > limit[:, None]).any(axis=0)
+        far = np.any([np.abs(design[row]) > limit[variable] for variable, row in variables], axis=0)
         return np.add.reduce(
             [
                 rounded_sums(x[rows], y[rows], None if weights is None else weights[rows], degree, depth + 1)
@@ -65,13 +69,14 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
             ]
         )
     scale = np.ldexp(1.0, np.frexp(reach)[1])
-    variables /= scale[:, None]
-    terms = _terms(x.shape[1], y.shape[1], degree)
-    design = np.empty((len(terms), len(x)))
-    design[0] = 1 if weights is None else np.sqrt(weights)
-    for row, (variable, lower) in enumerate(_recipe(terms), start=1):
-        np.multiply(design[lower], variables[variable], out=design[row])
-    factor = rationals(np.asarray(np.linalg.qr(design.T, mode="r")))
+    for variable, row in variables:
+        design[row] /= scale[variable]
+    design[0] = 1
+    for row, first, second in steps:
+        np.multiply(design[first], design[second], out=design[row])
+    if weights is not None:
+        design *= np.sqrt(weights)
+    factor = rationals(triangular_factor(design))
     numerators, denominator = over_one_denominator(_uncentred(factor, terms, middle, scale))
     return numerators.T @ numerators * mpq(1, denominator**2)
 
@@ -105,9 +110,13 @@ def _products(terms: tuple[Monomial, ...]) -> tuple[list[Monomial], np.ndarray]:
 
 
 @cache
-def _recipe(terms: tuple[Monomial, ...]) -> list[tuple[int, int]]:
-    """For each term after 1: the variable and the earlier term whose product it is."""
-    return [(variable, terms.index(lower)) for variable, lower in map(_peel, terms[1:])]
+def _recipe(terms: tuple[Monomial, ...]) -> tuple[list[tuple[int, int]], list[tuple[int, int, int]]]:
+    """Each variable with its place among the terms, and each higher term with the places of two factors."""
+    places = {term.index(1): place for place, term in enumerate(terms) if sum(term) == 1}
+    higher = [(place, *_peel(term)) for place, term in enumerate(terms) if sum(term) > 1]
+    return list(places.items()), [
+        (place, places[variable], terms.index(lower)) for place, variable, lower in higher
+    ]
 
 
 def _peel(term: Monomial) -> tuple[int, Monomial]:

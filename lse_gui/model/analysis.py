@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -46,6 +47,12 @@ class Analysis:
         # A model that is being dragged is integrated coarsely.
         self.quick = before_gesture is not None and before_gesture.model != document.model
         self._fits: dict[EstimatorKey, Fit | Undefined] = {}
+
+    def seen_as(self, document: Document) -> "Analysis":
+        """These results, for a document that differs from this one's only in its ranges or cameras."""
+        other = copy(self)
+        other.document, other.display = document, document.display
+        return other
 
     # The source
 

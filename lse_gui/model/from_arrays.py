@@ -9,6 +9,8 @@ from lse_gui.model.document import Document
 from lse_gui.model.settings import MOST_VARIABLES, Variables
 from lse_gui.model.table import LARGEST_VALUE, Column, Table
 
+_PIECE = 1024
+
 
 def from_arrays(x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Document:
     """The arrays are copied, so later changes to them change nothing here."""
@@ -40,7 +42,7 @@ def _columns(values: ArrayLike, name: str) -> Floats:
         if array.dtype.kind in "cMm":
             raise TypeError(f"it holds {array.dtype}")
         array = np.ma.filled(array.astype(float), np.nan) if isinstance(array, np.ma.MaskedArray) else array
-        columns = np.array(np.asarray(array).T, float, order="C")
+        columns = _transposed(np.asarray(array, float))
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be real numbers: {error}.") from None
     if columns.ndim not in (1, 2) or (columns.ndim == 2 and not 1 <= len(columns) <= MOST_VARIABLES):
@@ -50,3 +52,13 @@ def _columns(values: ArrayLike, name: str) -> Floats:
     if columns.size and max(np.fmax.reduce(columns, None), -np.fmin.reduce(columns, None)) > LARGEST_VALUE:
         raise InputError(f"{name} holds an infinite value, or one beyond ±{LARGEST_VALUE:g}.")
     return np.atleast_2d(columns)
+
+
+def _transposed(rows: Floats) -> Floats:
+    """A copy. It is made a cache's worth at a time, which is several times quicker for many columns."""
+    if rows.ndim != 2:
+        return rows.copy()
+    columns = np.empty(rows.shape[::-1])
+    for start in range(0, len(rows), _PIECE):
+        columns[:, start : start + _PIECE] = rows[start : start + _PIECE].T
+    return columns

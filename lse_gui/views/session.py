@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from lse_gui.arrays import Indices
 from lse_gui.errors import InputError
@@ -16,7 +16,7 @@ from lse_gui.model.experiments.sampling import other_fits
 from lse_gui.model.experiments.setup import in_step
 from lse_gui.model.history import History
 from lse_gui.model.ranges import framed
-from lse_gui.model.settings import EstimatorKey
+from lse_gui.model.settings import EstimatorKey, Range
 from lse_gui.model.table import RowState
 from lse_gui.views.theme import Theme
 from lse_gui.views.worker import Worker
@@ -26,6 +26,9 @@ class Session(QObject):
     """`analysis` is what the views show. It trails `document` while a slow one is being worked out."""
 
     changed = Signal()
+    # Only the scatter's ranges, or only the panel's camera, have changed.
+    panned = Signal()
+    turned = Signal()
     theme_changed = Signal()
     selection_changed = Signal()
     highlight_changed = Signal()
@@ -96,6 +99,12 @@ class Session(QObject):
     def look(self, **display: Any) -> None:
         self.amend(self.document.with_display(**display))
 
+    def pan(self, x_range: Range, y_range: Range) -> None:
+        self._shift(self.panned, x_range=x_range, y_range=y_range)
+
+    def turn(self, camera: Range | None) -> None:
+        self._shift(self.turned, camera=camera)
+
     def amend(self, document: Document) -> None:
         """A change that is no undo step."""
         self.history.amend(document)
@@ -131,6 +140,14 @@ class Session(QObject):
         if theme != self.theme:
             self.theme = theme
             self.theme_changed.emit()
+
+    def _shift(self, signal: SignalInstance, **display: Any) -> None:
+        if self.analysis.document is not self.document:
+            self.look(**display)
+            return
+        self.history.amend(self.document.with_display(**display))
+        self.analysis = self.analysis.seen_as(self.document)
+        signal.emit()
 
     def _in_step(self, document: Document) -> Document | None:
         try:

@@ -91,3 +91,25 @@ def test_indicator_columns_that_sum_to_one_are_found_redundant():
     found = lse_gui.fit(np.eye(3)[group], y)
     assert found.llse.coefficients == pytest.approx([third, first - third, second - third, 0], abs=1e-11)
     assert "x3 is a linear function" in found.notes[0]
+
+
+def test_a_gesture_that_takes_rows_from_every_block_keeps_the_right_fits():
+    x, y = np.random.default_rng(3).normal(size=(2, 170_000))
+    before = document = from_arrays(x, y + x**2)
+    bins = analyse(before).prepare().bins
+
+    def assert_right(document, kept):
+        analysis = analyse(document, before)
+        assert analysis.sampled.at_rest.change.removed
+        across, up = x[kept], (y + x**2)[kept]
+        found = [float(c) for c in analysis.require("qlse").polynomials[0].coefficients]
+        assert found == pytest.approx(np.polyfit(across, up, 2)[::-1], abs=1e-11)
+        _, group = np.unique(bins.index(across), return_inverse=True)
+        errors = up - (np.bincount(group, up) / np.bincount(group))[group]
+        assert float(analysis.require("mmse").mse) == pytest.approx(np.mean(errors**2), rel=1e-11)
+
+    for edge in (2, 1.9999, 1, 0.5):
+        document = edits.set_state(document, np.flatnonzero(x > edge), RowState.ERASED)
+        assert_right(document, x <= edge)
+    rows = np.flatnonzero(x < -1)
+    assert_right(edits.hold(before, Grip(rows), x[rows], (y + x**2)[rows]), np.ones(len(x), bool))

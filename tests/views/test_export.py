@@ -106,7 +106,9 @@ def test_every_format_matches_the_screen(open_window, tmp_path, scene):
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
 def test_text_stays_text(qapp, tmp_path, suffix):
-    document = table_of((AWKWARD,), ("\x1b<i>y",), **{AWKWARD: 1e9 + np.arange(4), "\x1b<i>y": np.arange(4.0)})
+    document = table_of(
+        (AWKWARD,), ("\x1b<i>y",), **{AWKWARD: 1e9 + np.arange(4), "\x1b<i>y": np.arange(4.0)}
+    )
     save_picture(Picture.of(document, Theme(), "both", QSize(900, 500)), path := tmp_path / f"R&D{suffix}")
     for words in (AWKWARD, "<i>y", "LLSE", "10⁹"):
         assert words in " ".join(texts_in(path).split())
@@ -155,7 +157,9 @@ def test_the_command_needs_no_display(qapp, command, tmp_path, suffix):
     (source := tmp_path / "in.csv").write_text("x,y\n0,1\n1,3\n2,2\n3,7\n")
     bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "QT_" not in key}
     out, expected = tmp_path / f"out{suffix}", tmp_path / f"expected{suffix}"
-    run = subprocess.run([*command, "export", source, "-o", out, "--size", "800x400"], env=bare, capture_output=True)
+    run = subprocess.run(
+        [*command, "export", source, "-o", out, "--size", "800x400"], env=bare, capture_output=True
+    )
     assert (run.returncode, run.stderr) == (0, b"")
     document = open_source(source, Request()).document
     save_picture(Picture.of(document, Theme(), "both", QSize(800, 400)), expected)

@@ -141,7 +141,9 @@ def test_a_damaged_copy_is_explained(launch, left_behind):
 
 def test_half_of_a_first_copy_is_cleared_away(launch, left_behind):
     left_behind.rename(left_behind.with_name(".crashed.lse.0123.part"))
-    script = "import os, sys; from PySide6.QtCore import QLockFile as L; (l := L(sys.argv[1])).lock(); os._exit(1)"
+    script = (
+        "import os, sys; from PySide6.QtCore import QLockFile as L; (l := L(sys.argv[1])).lock(); os._exit(1)"
+    )
     subprocess.run([sys.executable, "-c", script, left_behind.with_suffix(".lock")])
     assert not launch().window.recovery.isVisible()
     assert not list(left_behind.parent.iterdir())

@@ -34,7 +34,8 @@ class FigureCanvas(TurningCanvas):
         self._pulling: tuple[Analysis, list[Lever], Floats, Camera] | None = None
         self._memory: dict[str, int] = {}
         self._glide = Glide(self, self.refresh_if_visible, 320)
-        session.highlight_changed.connect(self.refresh_if_visible)
+        for signal in (session.highlight_changed, session.turned):
+            signal.connect(self.refresh_if_visible)
 
     def draw(self, drawing: Drawing, analysis: Analysis) -> None:
         theme = drawing.theme
@@ -65,7 +66,7 @@ class FigureCanvas(TurningCanvas):
         return self._goal.angles
 
     def turn_to(self, angles: tuple[float, float] | None) -> None:
-        self.session.look(camera=angles)
+        self.session.turn(angles)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at, figure, analysis = np.array(event.position().toTuple()), self.scene.figure, self.session.analysis

@@ -103,7 +103,7 @@ class Cloud:
             return cls(pool, axes, axes.dots(pool.parts(), everywhere=True))
         gone, new = changed_parts(pool, axes, earlier)
         counts = axes.counts(new, progress)
-        if len(new) < sum(1 for _ in pool.parts()):
+        if gone or len(new) < sum(1 for _ in pool.parts()):
             assert earlier and earlier.counts is not None
             counts += earlier.counts - axes.counts(gone)
         return cls(pool, axes, axes.dots(pool.parts()) if counts.sum() <= MOST_DOTS else None, counts)
@@ -113,6 +113,8 @@ def changed_parts(pool: Pool, axes: Axes, earlier: Cloud | None) -> tuple[set[Pa
     """The parts to take off an earlier cloud's counts and those to add; all are new if that is quicker."""
     now = set(pool.parts())
     if earlier and earlier.axes == axes and earlier.counts is not None:
+        if removed := pool.removed_since(earlier.pool):
+            return set(removed.parts()), set()
         before = set(earlier.pool.parts())
         if len(before ^ now) <= len(now):
             return before - now, now - before

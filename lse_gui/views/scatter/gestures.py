@@ -195,7 +195,7 @@ class Pan(Gesture):
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
         view = self.stage.viewport
         x, y = (pointer - self.start) * view.per_pixel
-        self.session.look(
+        self.session.pan(
             x_range=drawable(float(view.x_range[0] - x), float(view.x_range[1] - x)),
             y_range=drawable(float(view.y_range[0] + y), float(view.y_range[1] + y)),
         )

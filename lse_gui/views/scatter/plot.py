@@ -84,6 +84,7 @@ class ScatterPlot(pg.PlotWidget):
             signal.connect(self.redraw)
         for signal in (
             session.changed,
+            session.panned,
             session.theme_changed,
             session.selection_changed,
             session.highlight_changed,
@@ -244,7 +245,7 @@ class ScatterPlot(pg.PlotWidget):
         x_range, y_range = (drawable(float(low), float(high)) for low, high in self.box.viewRange())
         if not self._busy and self.stage:
             self._axes_for = None
-            self.session.look(x_range=x_range, y_range=y_range)
+            self.session.pan(x_range, y_range)
 
 
 def _masses(analysis: Analysis, axes: Axes) -> Dots:

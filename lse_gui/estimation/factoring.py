@@ -1,0 +1,33 @@
+"""The R of a tall matrix's QR factorisation, by the quickest route that keeps its digits."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from lse_gui.arrays import Floats
+
+# Pieces of this many cells stay in the cache, and are too small for BLAS to spread over threads.
+_PIECE = 8000
+# Cholesky's method loses the square of the condition number, so it serves only up to here.
+_WELL_CONDITIONED = 30
+
+
+def triangular_factor(columns: Floats) -> Floats:
+    """From shape (columns, rows), an upper triangular R whose RᵀR is their products."""
+    if columns.size > _PIECE:
+        products = columns @ columns.T
+        with suppress(np.linalg.LinAlgError):
+            factor = np.asarray(np.linalg.cholesky(products, upper=True), float)
+            if np.linalg.cond(factor / np.sqrt(products.diagonal())) < _WELL_CONDITIONED:
+                return factor
+    return _by_pieces(columns.T)
+
+
+def _by_pieces(matrix: Floats) -> Floats:
+    width = matrix.shape[1]
+    height = max(_PIECE // width, 4 * width)
+    while len(matrix) > height:
+        whole = len(matrix) - len(matrix) % height
+        factors = np.asarray(np.linalg.qr(matrix[:whole].reshape(-1, height, width), mode="r"))
+        matrix = np.concatenate([factors.reshape(-1, width), matrix[whole:]])
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
