@@ -81,7 +81,11 @@ class Moments:
         return cls(means, gram.products[1:, 1:] - np.outer(means, means), gram)
 
     def sd(self, variable: int) -> float:
-        return root(self.covariance[variable, variable])
+        return self._sds[variable]
+
+    @cached_property
+    def _sds(self) -> list[float]:
+        return [root(variance) for variance in self.covariance.diagonal()]
 
     def correlation(self, first: int, second: int) -> float | None:
         both = self.covariance[first, first] * self.covariance[second, second]
@@ -90,11 +94,15 @@ class Moments:
 
     def rounding(self, variable: int) -> float:
         """The share of a variable's spread that the rounding of its floats could account for."""
-        sd = self.sd(variable)
-        if not sd:
-            return 0.0
-        stored = 4 * EPSILON * (1 + abs(float(self.means[variable])) / sd)
-        return min(_MOST_ROUNDING, stored + _FACTORING_ERROR * self.gram.rounded)
+        return self._roundings[variable]
+
+    @cached_property
+    def _roundings(self) -> list[float]:
+        factoring = _FACTORING_ERROR * self.gram.rounded
+        return [
+            min(_MOST_ROUNDING, 4 * EPSILON * (1 + abs(float(mean)) / sd) + factoring) if sd else 0.0
+            for mean, sd in zip(self.means, self._sds, strict=True)
+        ]
 
     def noise(self, variable: int) -> float:
         """Like `rounding`, with the error of any numerical integration."""

@@ -64,6 +64,7 @@ class Geometry:
                 error = conditional.errors[target]
                 rounding = 256 * EPSILON * error + self._dust * sqrt(mpfr(error))
                 self._conditional_slack = conditional.uncertainty * self._variance + rounding
+        self._surely_not_zero = self._dust**2 + self._slack + self._conditional_slack
         self.space = Space(products)
         self._vectors: dict[Fit, Vector] = {}
         self.one = self.space.generator(0)
@@ -89,7 +90,10 @@ class Geometry:
         return self._vectors[fit]
 
     def is_zero(self, vector: Vector) -> bool:
-        return bool(vector.square <= self._dust**2 + self._slack_of(vector))
+        square = vector.square
+        if square > self._surely_not_zero:
+            return False
+        return bool(square <= self._dust**2 + self._slack_of(vector))
 
     def are_orthogonal(self, first: Vector, second: Vector) -> bool:
         """Whether the inner product is zero, to within what the source can tell. Both in the units of Y."""

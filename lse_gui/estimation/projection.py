@@ -34,18 +34,22 @@ class Space:
 class Vector:
     """A combination of a space's generators, as integers over one denominator."""
 
-    __slots__ = ("_square", "_with_generators", "denominator", "numerators", "space")
+    __slots__ = ("_differences", "_square", "_with_generators", "denominator", "numerators", "space")
 
     def __init__(self, space: Space, numerators: list[Rational], denominator: Rational) -> None:
         self.space, self.numerators, self.denominator = space, numerators, denominator
         self._with_generators: list[Rational] | None = None
         self._square: Real | None = None
+        self._differences: dict[Vector, Vector] = {}
 
     def __add__(self, other: "Vector") -> "Vector":
         return self._plus(other, self.denominator)
 
     def __sub__(self, other: "Vector") -> "Vector":
-        return self._plus(other, -self.denominator)
+        # A figure asks for the same few differences again and again.
+        if other not in self._differences:
+            self._differences[other] = self._plus(other, -self.denominator)
+        return self._differences[other]
 
     def __mul__(self, factor: Rational) -> "Vector":
         top, bottom = mpq(factor).as_integer_ratio()

@@ -104,8 +104,11 @@ class Samples:
             sums = self._sums_over_values(top)
         else:
             sums = self.pool.summary(Sums(top, self.exact))
-        wanted = np.r_[: len(monomials(observations, degree)), len(monomials(observations, top)) : len(sums)]
-        return Gram(sums[np.ix_(wanted, wanted)] / sums[0, 0], rounded=not self.exact)
+        wanted = [
+            *range(len(monomials(observations, degree))),
+            *range(len(monomials(observations, top)), len(sums)),
+        ]
+        return Gram(sums[wanted][:, wanted] / sums[0, 0], rounded=not self.exact)
 
     def conditional_mean(self) -> GroupMeans:
         self._require_rows()

@@ -9,6 +9,7 @@ from lse_gui.laws import families
 from lse_gui.laws.draws import Continuous, Draw
 from lse_gui.laws.expression import ONE, ZERO, Expr, Number, apply, number
 
+_CROSSING = "The edges of this Region cross. List the corners in order around it."
 _MOST_CORNERS = 200
 _MOST_PIECES = 400
 _MOST_VARIABLES = 60
@@ -53,7 +54,12 @@ def region(corners: Rows) -> tuple[list[Expr], Expr]:
 def _trapezoids(corners: list[tuple[Rational, Rational]]) -> list[tuple[Rational, ...]]:
     """Cut at every corner's x. Each piece: left, width, bottom, its rise, height, its growth."""
     edges = [sorted(edge) for edge in pairwise([*corners, corners[0]])]
-    pieces = []
+    uprights, pieces = [(x0, y0, y1) for (x0, y0), (x1, y1) in edges if x0 == x1], []
+    for (x0, y0), (x1, y1) in edges:
+        if any(
+            x0 < x < x1 and low < y0 + (y1 - y0) * (x - x0) / (x1 - x0) < high for x, low, high in uprights
+        ):
+            raise InputError(_CROSSING)
     for left, right in pairwise(sorted({x for x, _ in corners})):
         crossing = sorted(
             [y0 + (y1 - y0) * (x - x0) / (x1 - x0) for x in (left, right)]
@@ -61,7 +67,7 @@ def _trapezoids(corners: list[tuple[Rational, Rational]]) -> list[tuple[Rational
             if x0 <= left and right <= x1
         )
         if any(lower[1] > upper[1] for lower, upper in pairwise(crossing)):
-            raise InputError("The edges of this Region cross. List the corners in order around it.")
+            raise InputError(_CROSSING)
         for (low, low_end), (high, high_end) in zip(crossing[::2], crossing[1::2], strict=True):
             if (low, low_end) != (high, high_end):
                 height = high - low

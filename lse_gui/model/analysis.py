@@ -196,13 +196,6 @@ class Analysis:
         """How far those fits may be off, as a share of sd(Y)."""
         return 0.0 if self.sampled or self.law.atoms() else _LATTICE_ERROR
 
-    def prepare(self) -> "Analysis":
-        """Does the heavy work now, so that a worker thread can spare the window it."""
-        _ = self.fits, self.moments, self.extent, self.picture, self.x_values(), self.guess, self.absolute
-        with suppress(Undefined):
-            _ = self.geometry, self.truth and self.truth.prepare()
-        return self
-
     # Places and sizes
 
     @property

@@ -13,7 +13,7 @@ def check_cells(column: Column, cells: Floats) -> None:
     """Raises ValueError unless every cell is missing or a value of the column's kind."""
     present = cells[~np.isnan(cells)]
     if column.kind == "text":
-        fine = np.isin(present, np.arange(len(column.labels))).all()
+        fine = ((present >= 0) & (present < len(column.labels)) & (present == np.floor(present))).all()
     else:
         fine = (np.abs(present) <= LARGEST_VALUE).all()
     if not fine:

@@ -17,7 +17,8 @@ def is_slow(shown: Analysis, document: Document) -> bool:
     same_choices = _choices(before) == _choices(document) and not shown.quick
     if document.model is not None:
         return not same_choices
-    known = set(before.table.blocks) if same_choices else set()
+    # The frames of a gesture may have subtracted their way to the sums, leaving the blocks' own undone.
+    known = set((shown.before_gesture or before).table.blocks) if same_choices else set()
     fresh = min(document.table.size, BLOCK_ROWS * sum(block not in known for block in document.table.blocks))
     variables = len(document.variables.x) + len(document.variables.y)
     if fresh and (document.experiment.name == "absolute" or variables > _FEW_VARIABLES):

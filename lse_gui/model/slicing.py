@@ -1,4 +1,4 @@
-"""The conditional law of Y at one value of X, for samples and for models."""
+"""The conditional law of Y at one value of X, for samples and for models, and its mean along X."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,11 +9,13 @@ from lse_gui.arrays import Floats
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.pools import Pool
+from lse_gui.estimation.source import ConditionalMean
 from lse_gui.laws import Law
 
 if TYPE_CHECKING:
     from lse_gui.model.analysis import Analysis
 
+CURVE_POINTS = 240
 _MOST_ATOMS, _BARS = 25, 24
 
 
@@ -64,3 +66,9 @@ def _of_samples(pool: Pool, bins: Bins | None, target: int, at: float) -> Condit
         )
     density, edges = np.histogram(y, min(_BARS, round(len(y) ** 0.5)), weights=weights, density=True)
     return Conditional(x, y, weights, np.empty((0, 2)), np.repeat(edges, 2)[1:-1], np.repeat(density, 2))
+
+
+@lru_cache(8)
+def conditional_curve(means: ConditionalMean, low: float, high: float) -> Floats:
+    """E[Y|X] at evenly spaced x. Each value may be an integral, so they are kept."""
+    return means(np.linspace(low, high, CURVE_POINTS)[:, None])

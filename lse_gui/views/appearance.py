@@ -1,7 +1,7 @@
 """Light or dark, the size of everything, and presentation mode, remembered between runs."""
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from lse_gui.views.session import Session
 from lse_gui.views.state import preferences
@@ -56,7 +56,8 @@ class Appearance(QObject):
 
     def _restyle(self) -> None:
         theme: Theme = self._session.theme
-        self._window.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
+        for popup in self._window.findChildren(QMenu):
+            popup.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         self._window.setPalette(theme.palette())
         self._window.setFont(theme.font())
 

@@ -4,6 +4,7 @@ All the arithmetic happens while the list is built: an exception inside a paint 
 The same list paints the screen, a PNG, an SVG and a PDF.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -17,6 +18,7 @@ from lse_gui.arrays import Floats
 from lse_gui.views.theme import Theme
 
 Place = Sequence[float] | Floats
+_FEW_CORNERS = 12
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
 _NO_BRUSH = QBrush()
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -90,6 +92,10 @@ class Drawing:
 
     def curve(self, points: Floats, pen: QPen) -> None:
         """A line through rows of (x, y), broken where y is NaN."""
+        corners = points.tolist() if len(points) <= _FEW_CORNERS else []
+        if corners and not any(math.isnan(y) for _, y in corners):
+            self.add(partial(_polyline, QPolygonF([QPointF(*corner) for corner in corners])), pen)
+            return
         x, y = points.T
         gaps = np.flatnonzero(np.isnan(y)).tolist()
         for start, stop in zip([-1, *gaps], [*gaps, len(y)], strict=True):

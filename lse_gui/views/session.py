@@ -12,9 +12,9 @@ from lse_gui.model.cost import is_slow
 from lse_gui.model.document import Document
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.model.estimators import ESTIMATORS
-from lse_gui.model.experiments.sampling import other_fits
 from lse_gui.model.experiments.setup import in_step
 from lse_gui.model.history import History
+from lse_gui.model.preparing import prepared
 from lse_gui.model.ranges import framed
 from lse_gui.model.settings import EstimatorKey, Range
 from lse_gui.model.table import RowState
@@ -159,7 +159,7 @@ class Session(QObject):
     def _publish(self) -> None:
         analysis = analyse(self.document, self.history.before_gesture)
         if not self.history.in_gesture and is_slow(self.analysis, self.document):
-            self.worker.start(lambda progress: _prepared(analysis), self._show)
+            self.worker.start(lambda progress: prepared(analysis), self._show)
         else:
             self.worker.cancel()
             self._show(analysis)
@@ -167,16 +167,10 @@ class Session(QObject):
     def _show(self, analysis: Analysis) -> None:
         if not (analysis.display.x_range and analysis.display.y_range):
             self.history.amend(framed(analysis))
-            analysis = analyse(self.document, self.history.before_gesture)
+            analysis = analysis.seen_as(self.document)
         before, table = self.analysis.document.table, analysis.document.table
         self.analysis = analysis
         if len(self.selection) and table is not before:
             rows = self.selection[self.selection < table.size] if table.origin is before.origin else NO_ROWS
             self.selection = rows[table.states(rows) != RowState.ERASED]
         self.changed.emit()
-
-
-def _prepared(analysis: Analysis) -> Analysis:
-    if analysis.document.experiment.name == "sampling":
-        other_fits(analysis)
-    return analysis.prepare()

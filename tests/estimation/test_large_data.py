@@ -12,6 +12,7 @@ from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Grip
 from lse_gui.model.figures.catalogue import figure_of
 from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.preparing import prepared
 from lse_gui.model.readout import fit_line, moment_lines
 from lse_gui.model.table import RowState
 from tests.truth import Outcomes, columns
@@ -96,7 +97,7 @@ def test_indicator_columns_that_sum_to_one_are_found_redundant():
 def test_a_gesture_that_takes_rows_from_every_block_keeps_the_right_fits():
     x, y = np.random.default_rng(3).normal(size=(2, 170_000))
     before = document = from_arrays(x, y + x**2)
-    bins = analyse(before).prepare().bins
+    bins = prepared(analyse(before)).bins
 
     def assert_right(document, kept):
         analysis = analyse(document, before)

@@ -21,6 +21,7 @@ from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Document, Grip
 from lse_gui.model.edits import hold
 from lse_gui.model.example import example
+from lse_gui.model.preparing import prepared
 from lse_gui.model.remarks import notes, rows_left_out
 from lse_gui.model.settings import Display, Fits, Variables
 from lse_gui.model.table import Column, Origin, Table
@@ -191,7 +192,7 @@ def is_usable_or_refused(path):
     except InputError as error:
         return "work.lse" in str(error)
     for scene in (document, *(step.scene for step in document.steps)):
-        analysis = analyse(scene).prepare()
+        analysis = prepared(analyse(scene))
         notes(analysis), list(rows_left_out(analysis))
         if analysis.sampled:
             save_fitted(analysis, path.with_suffix(".csv"))

@@ -150,3 +150,8 @@ def test_any_model_has_an_answer_or_a_reason(first, second):
         assert np.isfinite([*law.picture().x_range, *law.picture().y_range]).all()
         assert law.conditional_mean().mse[0] >= 0
         assert np.isfinite(law.gram(2).error)
+
+
+def test_an_edge_may_not_cross_an_upright_one():
+    with pytest.raises(ModelError, match="cross"):
+        parse("(X, Y) ~ Region((6, 2), (0, 0), (4, 0), (4, 4))")

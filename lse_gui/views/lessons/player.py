@@ -9,6 +9,7 @@ from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Step
 from lse_gui.model.history import History
 from lse_gui.model.lessons import MATHEMATICS, concealed, revealed
+from lse_gui.model.preparing import prepared
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.lessons.prose import typeset
 from lse_gui.views.session import Session
@@ -117,4 +118,4 @@ def _warm(step: Step, colours: list[str], progress: Progress) -> None:
         for latex in MATHEMATICS.findall(text):
             progress(0)
             typeset(latex, colour)
-    analyse(step.scene).prepare()
+    prepared(analyse(step.scene))

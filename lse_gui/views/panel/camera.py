@@ -37,7 +37,15 @@ class Camera:
         return axes(np.array(self.angles)).T
 
     def __call__(self, positions: Floats) -> Floats:
-        return self.turned(positions) * self.scale + self.origin
+        return positions @ self._scaled_axes + self._origin
+
+    @cached_property
+    def _scaled_axes(self) -> Floats:
+        return self._axes * self.scale
+
+    @cached_property
+    def _origin(self) -> Floats:
+        return np.array(self.origin)
 
     def turned(self, positions: Floats) -> Floats:
         return positions @ self._axes
@@ -53,6 +61,8 @@ class Camera:
 
     def keeping(self, positions: Floats, area: QRectF) -> Self:
         """This camera, moved or drawn back only as far as it must be to keep the positions in the area."""
+        if all(area.contains(x, y) for x, y in self(positions).tolist()):
+            return self
         scale = self.fitted(positions, area, self.scale).scale
         flat = self.turned(positions) * scale
         least, most = (

@@ -47,9 +47,9 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
         left += width
 
     uncertainty = max((fit.uncertainty for fit in analysis.fits.values()), default=0)
-    digits = digits_for_a_sum(
-        analysis, [piece.size for piece in pieces], min(3, trusted_digits(analysis, uncertainty))
-    )
+    digits = min(3, trusted_digits(analysis, uncertainty))
+    if len(pieces) <= 2 or not theme.presenting:
+        digits = digits_for_a_sum(analysis, [piece.size for piece in pieces], digits)
     words = [(analysis.say("var(Y) ") + number(total, digits), "ink")]
     for i, piece in enumerate(pieces):
         role = "neutral" if piece.role == "error" else piece.role

@@ -204,13 +204,12 @@ def _draw_segment(
 def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, labels: Labels) -> None:
     """A small square in the plane of the two legs, seen through the same camera as they are."""
     theme = drawing.theme
-    legs = np.array([angle.first - angle.corner, angle.second - angle.corner]) * camera.scale
-    lengths = np.linalg.norm(legs, axis=1)
-    side = min(theme.px(_MARK), 0.5 * lengths.min())
+    ends = np.array([angle.corner, angle.first, angle.second])
+    lengths = [math.dist(end, angle.corner) * camera.scale for end in ends[1:].tolist()]
+    side = min(theme.px(_MARK), 0.5 * min(lengths))
     if side >= 2.5:
-        first, second = camera.turned(legs / lengths[:, None] * side)
-        corner = camera(angle.corner)
-        square = np.array([corner, corner + first, corner + first + second, corner + second])
+        a, b = side / lengths[0], side / lengths[1]
+        square = camera(np.array([[0, 0], [a, 0], [a, b], [0, b]]) @ (ends[1:] - angle.corner) + angle.corner)
         drawing.polygon(square, None, theme.colour(angle.role, 0.22))
         drawing.curve(square[1:], theme.pen("ink", 1.2))
         labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))

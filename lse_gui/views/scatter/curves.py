@@ -1,21 +1,19 @@
 """Each fit as a curve with its name on it."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Mask
 from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
 from lse_gui.estimation.groups import GroupMeans
-from lse_gui.estimation.source import ConditionalMean
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.settings import EstimatorKey
+from lse_gui.model.slicing import CURVE_POINTS
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.viewport import Viewport
 
-_SAMPLES = 240
 _MOST_JOINED = 30
 _NAMED_AT = np.array([0.97, 0.88, 0.78, 0.66, 0.03, 0.14, 0.5])
 
@@ -54,7 +52,16 @@ def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) 
         None if analysis.extent is None or not analysis.sampled or faint else analysis.extent[:, stage.axes.x]
     )
     straight = isinstance(fit, PolynomialFit) and fit.degree <= 1
-    draw_function(stage, lambda x: _values(stage, fit, x)[:, target], role, text, known, straight, faint)
+    draw_function(
+        stage,
+        lambda x: _values(stage, fit, x)[:, target],
+        role,
+        text,
+        known,
+        straight,
+        faint,
+        jumps=_is_continuous(fit),
+    )
 
 
 def _is_continuous(fit: Fit) -> bool:
@@ -63,14 +70,8 @@ def _is_continuous(fit: Fit) -> bool:
 
 def _values(stage: Stage, fit: Fit, x: Floats) -> Floats:
     if isinstance(fit, ConditionalFit) and not stage.analysis.document.is_vector:
-        return _conditional_means(fit.means, float(x[0]), float(x[-1]))
+        return stage.tracer.values(fit.means, stage.viewport.x_range)
     return fit(stage.observations(x))
-
-
-@lru_cache(4)
-def _conditional_means(means: ConditionalMean, low: float, high: float) -> Floats:
-    """Each value may be an integral, so they are kept while something else is dragged."""
-    return means(np.linspace(low, high, _SAMPLES)[:, None])
 
 
 def draw_function(
@@ -81,12 +82,13 @@ def draw_function(
     known: Floats | None = None,
     straight: bool = False,
     faint: bool = False,
+    jumps: bool = False,
 ) -> None:
     """Outside the `known` range of X the curve extrapolates, and is drawn thin."""
     view, theme = stage.viewport, stage.theme
-    x = np.linspace(*view.x_range, _SAMPLES)
+    x = np.linspace(*view.x_range, CURVE_POINTS)
     across, down = view.across(x), view.down(function(x))
-    if not straight:
+    if jumps:
         _break_at_jumps(down)
     if not faint:
         stage.heights[role] = down
@@ -103,7 +105,7 @@ def draw_function(
         (max(last, across[0]), across[-1], thin),
     ):
         if start < stop:
-            stage.drawing.curve(np.column_stack(_stretch(stage, across, down, start, stop, straight)), style)
+            stage.drawing.curve(np.array(_stretch(stage, across, down, start, stop, straight)).T, style)
 
     seen = np.column_stack([across, down])
     seen = seen[view.holds(seen)]
@@ -119,17 +121,19 @@ def _stretch(
     stage: Stage, across: Floats, down: Floats, start: float, stop: float, straight: bool
 ) -> tuple[Floats, Floats]:
     """The part of a curve between two pixel columns, with no more corners than it needs."""
-    x = np.concatenate([[start], across[(across > start) & (across < stop)], [stop]])
+    inner = slice(across.searchsorted(start, "right"), across.searchsorted(stop))
+    x = np.concatenate([[start], across[inner], [stop]])
     y = np.interp(x, across, down)
     top, bottom = stage.viewport.top - 20, stage.viewport.top + stage.viewport.height + 20
-    # A stretch that stays out of view is not worth dashing.
-    for outside in (y < top, y > bottom):
-        y[1:-1][outside[:-2] & outside[1:-1] & outside[2:]] = np.nan
-    drawn = ~np.isnan(y)
-    if drawn.all() and straight and stage.share == 1:
+    whole = top <= y.min() and y.max() <= bottom
+    if not whole:
+        # A stretch that stays out of view is not worth dashing.
+        for outside in (y < top, y > bottom):
+            y[1:-1][outside[:-2] & outside[1:-1] & outside[2:]] = np.nan
+    elif straight and stage.share == 1:
         return x[[0, -1]], y[[0, -1]]
-    if len(y) > 8 and drawn.all() and np.abs(y[3:-1] - 2 * y[2:-2] + y[1:-3]).max() < 0.06:
-        return np.append(x[:-1:5], x[-1]), np.append(y[:-1:5], y[-1])
+    if len(y) > 8 and whole and np.abs(y[3:-1] - 2 * y[2:-2] + y[1:-3]).max() < 0.06:
+        return x[some := [*range(0, len(x) - 1, 5), -1]], y[some]
     return x, y
 
 

@@ -94,8 +94,10 @@ def draw_prediction(stage: Stage) -> None:
         np.array([across, bottom - theme.px(10)]),
         "warning" if analysis.extrapolates(point) else "neutral",
     )
+    named = {NO_VALUE}
     for key, fit in {} if analysis.hides_answers else analysis.fits.items():
-        if (text := prediction_text(analysis, key, point)) != NO_VALUE:
+        if (text := prediction_text(analysis, key, point)) not in named:
+            named.add(text)
             place = view.pixels(x, float(fit(point[None])[0, stage.axes.y]))
             fill = "paper" if analysis.extrapolates(point) else key
             stage.drawing.disc(place, theme.px(4.5), theme.pen(key, 2), theme.colour(fill))

@@ -16,8 +16,7 @@ def rows_in_box(stage: Stage, first: Floats, second: Floats) -> tuple[Indices, F
     rows, pixels = [NO_ROWS], [np.empty((0, 2))]
     for part in _parts(stage):
         across, down = stage.axes.columns(part)
-        inside = np.flatnonzero((across >= x[0]) & (across <= x[1]))
-        inside = inside[(down[inside] >= y[0]) & (down[inside] <= y[1])]
+        inside = np.flatnonzero((across >= x[0]) & (across <= x[1]) & (down >= y[0]) & (down <= y[1]))
         if len(inside):
             rows.append(part.row_numbers(inside))
             pixels.append(stage.viewport.pixels(across[inside], down[inside]))

@@ -22,6 +22,7 @@ from lse_gui.views.scatter.cloud import MOST_DOTS, Axes, Dots, joined
 from lse_gui.views.scatter.layers import OVER_POINTS, UNDER_POINTS
 from lse_gui.views.scatter.points import RestingPoints, draw_counts, draw_dots
 from lse_gui.views.scatter.stage import Stage
+from lse_gui.views.scatter.tracing import Tracer
 from lse_gui.views.scatter.viewport import Viewport
 from lse_gui.views.session import Session
 
@@ -54,7 +55,7 @@ class ScatterPlot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.session, self._as_shapes = session, as_shapes
         self.stage: Stage | None = None
-        self.resting = RestingPoints(self)
+        self.resting, self._tracer = RestingPoints(self), Tracer(self, at_once=as_shapes)
         self._item = _DrawingItem(Drawing(session.theme))
         self._memory: dict[str, int] = {}
         self._axes_for: object = None
@@ -80,7 +81,7 @@ class ScatterPlot(pg.PlotWidget):
                 else QGraphicsItem.CacheMode.DeviceCoordinateCache
             )
         self.box.sigRangeChanged.connect(self._range_moved)
-        for signal in (self.box.sigResized, self.resting.sharpened):
+        for signal in (self.box.sigResized, self.resting.sharpened, self._tracer.sharpened):
             signal.connect(self.redraw)
         for signal in (
             session.changed,
@@ -128,11 +129,16 @@ class ScatterPlot(pg.PlotWidget):
         )
         dots, draw_points = self._points(analysis, axes)
         grid = self._ticks[0].grid, self._ticks[1].grid
-        stage = self.stage = Stage(analysis, drawing, labels, axes, grid, dots, self.session.selection)
+        stage = self.stage = Stage(
+            analysis, drawing, labels, axes, grid, dots, self.session.selection, self._tracer
+        )
         stage.highlight, stage.pointer = self.session.highlight, self.pointer
         stage.departure, stage.share = self._departure, self._glide.share
         if dots is not None:
-            labels.avoid(dots.pixels[:: len(dots.y) // 150 + 1])
+            # Among a few points, hiding one matters more than hiding a bit of line.
+            labels.avoid(
+                np.repeat(dots.pixels[:: len(dots.y) // 150 + 1], 5 if len(dots.y) < 60 else 1, axis=0)
+            )
         with drawing.clipped(area):
             self._draw_grid(stage)
             for layer in (*UNDER_POINTS, draw_points, *OVER_POINTS, self.draw_overlay):
@@ -140,7 +146,7 @@ class ScatterPlot(pg.PlotWidget):
             for put_label in stage.pending:
                 put_label()
         self._item.show_drawing(drawing, area)
-        if not analysis.before_gesture:
+        if not analysis.before_gesture and not (before and before.analysis.fits is analysis.fits):
             self.setAccessibleDescription(scatter_description(analysis))
 
     def _points(self, analysis: Analysis, axes: Axes) -> tuple[Dots | None, Callable[[Stage], None]]:

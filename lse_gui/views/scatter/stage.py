@@ -12,6 +12,7 @@ from lse_gui.model.document import Document
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.labels import Labels
 from lse_gui.views.scatter.cloud import Axes, Dots
+from lse_gui.views.scatter.tracing import Tracer
 from lse_gui.views.scatter.viewport import Viewport
 from lse_gui.views.theme import Theme
 
@@ -40,6 +41,7 @@ class Stage:
     # The points that can be told apart, those in hand last; None if there are too many.
     dots: Dots | None
     selection: Indices
+    tracer: Tracer
     highlight: str | None = None
     pointer: Floats | None = None
     # The pixel heights of the last scene's curves, and how far the glide from them has come.

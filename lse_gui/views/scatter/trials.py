@@ -64,7 +64,14 @@ def draw_guess(stage: Stage) -> None:
     analysis, theme = stage.analysis, stage.theme
     if not (guess := analysis.guess):
         return
-    draw_function(stage, guess.function, "guess", "your guess", straight=guess.degree in (0, 1))
+    draw_function(
+        stage,
+        guess.function,
+        "guess",
+        "your guess",
+        straight=guess.degree in (0, 1),
+        jumps=guess.degree is None,
+    )
     for index, (x, y) in enumerate(analysis.document.experiment.guess.handles):
         place = stage.viewport.pixels(x, y)
         stage.drawing.disc(place, theme.px(7), theme.pen("guess", 2.4), theme.colour("paper"))
