@@ -42,6 +42,8 @@ class Picture(NamedTuple):
     scatter_width: int
     panel_width: int
     height: int
+    # The room above the panel.
+    panel_top: int = 8
 
     @classmethod
     def of(cls, document: Document, theme: Theme, view: View, size: QSize) -> "Picture":
@@ -58,13 +60,14 @@ class Picture(NamedTuple):
         if self.scatter_width:
             with _staged(PlotArea(session, for_file=True), self.scatter_width, self.height) as plots:
                 assert isinstance(plots, PlotArea)
-                # Qt's SVG would go on to clip the axes to this box, and there is nothing in it to clip.
-                plots.scatter.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+                # Qt's SVG writer gives an item with no clip of its own that of the item before it.
+                for side in ("left", "bottom") if isinstance(painter.device(), QSvgGenerator) else ():
+                    plots.scatter.getAxis(side).setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
                 plots.paint_into(painter)
         if self.panel_width:
-            with _staged(FigureCanvas(session), self.panel_width, self.height - 8) as canvas:
+            with _staged(FigureCanvas(session), self.panel_width, self.height - self.panel_top) as canvas:
                 assert isinstance(canvas, FigureCanvas)
-                painter.translate(self.scatter_width, 8)
+                painter.translate(self.scatter_width, self.panel_top)
                 canvas.drawing.paint(painter)
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
 
 from lse_gui.errors import InputError
 from lse_gui.files.latex import equations_latex
@@ -13,6 +13,7 @@ from lse_gui.views.dialogs import ask_path, warn
 from lse_gui.views.export import Picture, View, as_image, save_picture
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.panel.canvas import FigureCanvas
+from lse_gui.views.scatter.area import PlotArea
 from lse_gui.views.session import Session
 from lse_gui.views.worker import Progress
 
@@ -22,7 +23,7 @@ _SHARPNESS = 2
 
 
 class Exporter:
-    def __init__(self, session: Session, keeper: Keeper, scatter: QWidget, figure: FigureCanvas) -> None:
+    def __init__(self, session: Session, keeper: Keeper, scatter: PlotArea, figure: FigureCanvas) -> None:
         self._session, self._keeper, self._scatter, self._figure = session, keeper, scatter, figure
 
     def ask_picture(self, view: View) -> None:
@@ -46,9 +47,13 @@ class Exporter:
 
     def _picture(self, view: View) -> Picture:
         document = self._session.analysis.document.with_display(camera=self._figure.angles())
-        scatter = 0 if view == "projection" else self._scatter.width()
-        panel = 0 if view == "scatter" else self._figure.width()
-        return Picture(document, self._session.theme, scatter, panel, self._scatter.height())
+        plot = next(plot for plot in self._scatter.plots.values() if plot.isVisibleTo(self._scatter))
+        left = QSize(0, 0) if view == "projection" else plot.size()
+        right = QSize(0, 0) if view == "scatter" else self._figure.size()
+        height = max(left.height(), right.height())
+        return Picture(
+            document, self._session.theme, left.width(), right.width(), height, height - right.height()
+        )
 
     def _save_picture(self, view: View, path: Path) -> None:
         try:

@@ -11,7 +11,7 @@ import pytest
 import resvg_py
 from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from scipy.ndimage import gaussian_filter
 
 from lse_gui.files.opening import Request, open_source
@@ -24,11 +24,9 @@ from lse_gui.views.export import Picture, save_picture
 from lse_gui.views.theme import Theme
 
 AWKWARD = "a<b & c"
-# In grey levels, after a blur that forgives antialiasing. A lost axis line or dot differs by more.
-ALIKE = 30
 
 
-def table_of(x, y, **columns):
+def table_of(x, y, /, **columns):
     table = Table.of([Column(name) for name in columns], list(columns.values()))
     return Document(table, variables=Variables(x, y))
 
@@ -64,12 +62,17 @@ def rendered(path, width, height):
     return halved(pixels(QImage(str(path))), width, height)
 
 
-def difference(first, second):
-    return np.abs(gaussian_filter(first - second, (2, 2, 0))).max()
+def mismatch(first, second):
+    """In grey levels, the most ink that either has where the other has under half as much.
+
+    Renderers differ in the weight of type and by a fraction of a pixel. A lost line gives 20 or more.
+    """
+    first, second = (gaussian_filter(255 - picture, (3, 3, 0)) for picture in (first, second))
+    return max((first - 2 * second).max(), (second - 2 * first).max())
 
 
 def export(driver, name, path):
-    driver.menu(f"{name} as a Picture…")
+    driver.menu(f"{name} as a Picture")
     driver.choose_file(path)
 
 
@@ -91,17 +94,21 @@ def images_in(path):
 def test_every_format_matches_the_screen(open_window, tmp_path, scene):
     driver = open_window(scenes()[scene])
     window = driver.window
+    left = next(plot for plot in window.plot_area.plots.values() if plot.isVisible())
+    # On screen a label prefers its place from before the window had its size.
+    for plot in (left, window.panel.canvas):
+        plot._memory.clear()
+    driver.session.look()
+    driver.settle()
     screen = pixels(window.grab().toImage())
-    left = window.plot_area._stack.currentWidget()
     for name, widget in (("Scatter", left), ("Projection", window.panel.canvas)):
         (x, y), (width, height) = widget.mapTo(window, QPoint()).toTuple(), widget.size().toTuple()
         for suffix in ("png", "svg", "pdf"):
             export(driver, name, path := tmp_path / f"{name}.{suffix}")
             found = rendered(path, width, height)
-            print(scene, path.name, difference(found, screen[y : y + height, x : x + width]))
+            assert mismatch(found, screen[y : y + height, x : x + width]) < 10, path.name
             if suffix != "png":
                 assert images_in(path) == (name == "Scatter" and scene in ("density", "model"))
-    assert 0
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
@@ -111,7 +118,7 @@ def test_text_stays_text(qapp, tmp_path, suffix):
     )
     save_picture(Picture.of(document, Theme(), "both", QSize(900, 500)), path := tmp_path / f"R&D{suffix}")
     for words in (AWKWARD, "<i>y", "LLSE", "10⁹"):
-        assert words in " ".join(texts_in(path).split())
+        assert words.replace(" ", "") in "".join(texts_in(path).split())
 
 
 def test_both_plots_go_to_the_clipboard_side_by_side(open_window, tmp_path):
@@ -124,6 +131,10 @@ def test_both_plots_go_to_the_clipboard_side_by_side(open_window, tmp_path):
     assert np.array_equal(both, pixels(QImage(str(tmp_path / "both.png"))))
     assert both.shape[1] == scatter.shape[1] + 2 * driver.window.panel.canvas.width()
     assert np.array_equal(both[:, : scatter.shape[1]], scatter)
+    size = both.shape[1] // 2, both.shape[0] // 2
+    for path in (tmp_path / "both.svg", tmp_path / "both.pdf"):
+        export(driver, "Both Plots", path)
+        assert mismatch(rendered(path, *size), halved(both, *size)) < 10
 
 
 def test_equations_go_to_the_clipboard(open_window):
@@ -137,10 +148,12 @@ def test_data_is_exported_but_never_over_its_source(open_window, tmp_path):
     driver = open_window()
     driver.window.keeper.open(source)
     driver.settle()
-    driver.menu("Data with Fits as CSV…")
+    driver.menu("Data with Fits as CSV")
     driver.choose_file(tmp_path / "out")
     assert (tmp_path / "out.csv").read_text().splitlines()[2].startswith("1,3,3,0,")
-    driver.window.exporter._save_data(source)
+    driver.menu("Data with Fits as CSV")
+    driver.dialog().setOption(QFileDialog.Option.DontConfirmOverwrite)
+    driver.choose_file(source)
     assert "never written to" in driver.dialog(QMessageBox).text()
     assert source.read_text() == "x,y\n0,1\n1,3\n"
 
@@ -164,4 +177,4 @@ def test_the_command_needs_no_display(qapp, command, tmp_path, suffix):
     document = open_source(source, Request()).document
     save_picture(Picture.of(document, Theme(), "both", QSize(800, 400)), expected)
     size = (400, 200) if suffix == ".png" else (800, 400)
-    assert difference(rendered(out, *size), rendered(expected, *size)) < 1
+    assert np.abs(rendered(out, *size) - rendered(expected, *size)).max() < 2

@@ -97,7 +97,7 @@ def test_dropping_a_file_on_the_plot(open_window, table):
     data.setUrls([QUrl.fromLocalFile(table)])
     how = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
     at = driver.window.scatter.mapTo(driver.window, driver.window.scatter.rect().center())
-    for event in (QDragEnterEvent(at, *how), QDropEvent(QPointF(at), *how)):
+    for event in (QDragEnterEvent(QPointF(at), *how), QDropEvent(QPointF(at), *how)):
         QApplication.sendEvent(driver.window.windowHandle(), event)
     driver.settle()
     assert driver.points() == POINTS
@@ -109,12 +109,14 @@ def test_pasting_cells(open_window):
     assert driver.points() == POINTS and not driver.dialog()
 
 
-@pytest.mark.parametrize("name", ["words.csv", "broken.lse", "wrong.model"])
-def test_an_unreadable_file_leaves_the_work_as_it_was(drawn, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "why"), [("words.csv", "No table"), ("broken.lse", "damaged"), ("wrong.model", "Line 1")]
+)
+def test_an_unreadable_file_leaves_the_work_as_it_was(drawn, tmp_path, name, why):
     (tmp_path / name).write_text("nothing of use (\n")
     before = drawn.document
     open_file(drawn, tmp_path / name)
-    assert name in message(drawn)
+    assert why in message(drawn)
     drawn.answer("OK")
     assert drawn.document is before and drawn.window.isWindowModified() and not drawn.dialog()
     drawn.key("Ctrl+Z")
