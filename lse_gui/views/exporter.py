@@ -64,7 +64,7 @@ class Exporter:
 
     def _save_data(self, path: Path) -> None:
         source = self._keeper.origin.source if self._keeper.origin else None
-        if isinstance(source, Path) and source.resolve() == path.resolve():
+        if isinstance(source, Path) and _is_same_file(source, path):
             warn(
                 self._scatter,
                 f"{path.name} is where the data came from, and is never written to. Choose another name.",
@@ -81,3 +81,11 @@ class Exporter:
 
     def _name(self, what: str) -> str:
         return f"{name_for(self._session.document.title)} {what}"
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    """Also where the system ignores the case of letters."""
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False

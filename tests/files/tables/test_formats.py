@@ -92,3 +92,8 @@ def test_another_column_settles_the_decimal_mark():
 @pytest.mark.parametrize(("cell", "word"), [("9007199254740993", "digits"), ("-9999", "missing")])
 def test_surprises_are_noted(cell, word):
     assert word in read_column("1", cell)[2].table.origin.notes[0]
+
+
+def test_an_unsettled_column_keeps_a_note_of_its_reading():
+    reading = read_table("x\ty\n1\t1,234\n")
+    assert reading.ambiguities and reading.table.origin.notes == ("In column 'y', '1,234' was read as 1234.",)
