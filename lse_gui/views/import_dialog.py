@@ -195,10 +195,12 @@ class ImportDialog(QDialog):
             unlisted = {} if chosen is None or chosen in names else {chosen: str(chosen)}
             choice.offer(({None: automatic} | names | unlisted).items())
             choice.set_value(chosen)
-        if self._options.header_row is None and not self._header.hasFocus():
+        if self._options.header_row is None and not self._header.lineEdit().isModified():
             found = {None: "", 0: " (none)"}.get(settled.header_row, f" ({settled.header_row})")
             with QSignalBlocker(self._header):
                 self._header.setSpecialValueText("Automatic" + found)
+            if self._header.hasFocus():
+                self._header.selectAll()
         is_workbook = bool(self._sheets) or self._options.sheet is not None
         self._form.setRowVisible(self._choices["sheet"], is_workbook)
         self._form.setRowVisible(self._choices["separator"], not self._sheets)

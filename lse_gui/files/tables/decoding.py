@@ -3,8 +3,10 @@
 import codecs
 import locale
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
+
+import numpy as np
 
 from lse_gui.errors import InputError
 
@@ -41,6 +43,16 @@ class Chunks:
             rest, wanted = text[end:], self.chunk_bytes
             if len(rest) > LONGEST_LINE:
                 raise InputError(f"No table found: a line is over {LONGEST_LINE >> 20} MB long.")
+
+    def count_lines(self, tick: Callable[[], None]) -> int:
+        """Those of the whole stream, many times quicker than by reading them."""
+        position, count = self._stream.tell(), 0
+        self._stream.seek(0)
+        while block := self._stream.read(CHUNK_BYTES):
+            tick()
+            count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        self._stream.seek(position)
+        return count
 
     def _as_utf8(self, block: bytes, last: bool) -> bytes:
         if self._decoder is None:

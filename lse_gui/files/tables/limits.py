@@ -7,6 +7,10 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 250_000_000
 
 
+def most_rows(columns: int) -> int:
+    return min(MOST_ROWS, MOST_CELLS // columns)
+
+
 def check_size(rows: int, columns: int) -> None:
     for count, limit, things in (
         (columns, MOST_COLUMNS, "columns"),

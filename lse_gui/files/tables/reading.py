@@ -30,7 +30,15 @@ def read_table(
     options = options.checked()
     if isinstance(source, str):
         options = replace(options, encoding="utf-8")
-    report = progress or (lambda share: None)
+    furthest = 0.0
+
+    def report(share: float) -> None:
+        """A step that does not know how far the reading has come reports 0."""
+        nonlocal furthest
+        furthest = max(furthest, share)
+        if progress:
+            progress(furthest)
+
     name = "the pasted text" if isinstance(source, str) else source.name or str(source)
     try:
         with _open(source) as stream:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -15,6 +15,7 @@ from lse_gui.files.tables.batch import Batch, Cells
 from lse_gui.files.tables.cell import Content, content, quoted
 from lse_gui.files.tables.decoding import Chunks
 from lse_gui.files.tables.layout import find_layout, head_of
+from lse_gui.files.tables.limits import check_size, most_rows
 from lse_gui.files.tables.options import ImportOptions
 from lse_gui.files.tables.rows import filled_width, filler, holds_value
 from lse_gui.files.tables.splitting import Splitter, lines_of
@@ -23,6 +24,8 @@ from lse_gui.files.tables.splitting import Splitter, lines_of
 _SEPARATORS = "\t;|, "
 _WORKERS = min(4, os.cpu_count() or 1)
 _FEWEST_LINES = 14
+# The share of a long file's filled lines that are taken to be rows before they have been read.
+_SURELY_ROWS = 0.98
 _TWO_INTEGERS = re.compile(r"-?[0-9]+,(?:0|[1-9][0-9]*)")
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
 
@@ -56,6 +59,7 @@ class TextGrid:
         self.options = replace(options, separator=self._splitter.separator, encoding=self._source.encoding)
 
     def batches(self, width: int) -> Iterator[tuple[Batch, float]]:
+        self._refuse_early(width)
         # Each batch costs a little for every column, so wide tables take longer chunks.
         self._source.chunk_bytes *= min(1 + width // 250, 8)
         yield Batch.of(self._rows, width), self._share
@@ -71,14 +75,23 @@ class TextGrid:
             line += count
         self.options = replace(self.options, encoding=self._source.encoding or "utf-8")
 
+    def _refuse_early(self, width: int) -> None:
+        """Counts the lines of a file that looks too long, so as not to read it up to the limit first."""
+        if self._share < 1 and len(self._lines) / self._share > most_rows(width):
+            filled = sum(any(row.cells) for row in self._rows) / len(self._lines)
+            check_size(int(_SURELY_ROWS * filled * self._source.count_lines(self._tick)), width)
+
     def _split_ahead(self, width: int) -> Iterator[tuple[bytes, list[Cells] | None, float]]:
         """The remaining chunks in order, split on every core."""
         waiting: deque[tuple[bytes, Future[list[Cells] | None], float]] = deque()
         with ThreadPoolExecutor(_WORKERS) as pool:
             for chunk, share in self._chunks:
+                self._tick()
                 waiting.append((chunk, pool.submit(self._splitter.grid, chunk, width), share))
                 while len(waiting) > (2 * _WORKERS if share < 1 else 0):
                     oldest, columns, reached = waiting.popleft()
+                    while not wait([columns], timeout=0.05).done:
+                        self._tick()
                     yield oldest, columns.result(), reached
 
     def _choose(self, separator: str | None, options: ImportOptions) -> Splitter:

@@ -113,3 +113,16 @@ def test_too_many_rows(monkeypatch):
     assert read_table("x,y\n1,2\n3,4\n").table.size == 2
     with pytest.raises(InputError, match="limit is 2 rows"):
         read_table("x,y\n1,2\n3,4\n5,6\n")
+
+
+def test_a_file_a_little_too_long_is_refused_before_it_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_ROWS", 1000)
+    monkeypatch.setattr(decoding, "FIRST_CHUNK_BYTES", 200)
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 200)
+    shares = []
+    with pytest.raises(InputError, match="limit is 1,000 rows"):
+        read_table("x,y\n" + "1,2\n" * 1100, progress=shares.append)
+    assert max(shares) == 0
+    # Neither short first rows nor empty lines make a table too long.
+    assert read_table("x,y\n" + "1,2\n" * 100 + "10000,20000\n" * 900).table.size == 1000
+    assert read_table("x,y\n" + "1,2\n\n" * 1000).table.size == 1000
