@@ -35,7 +35,7 @@ def why_not_nested(analysis: Analysis, key: EstimatorKey) -> str | None:
         return None if fit.intercept else "With no intercept the polynomials leave out the constants."
     lines = any(other != key and analysis.degree_of(other) for other in analysis.fits)
     if lines and analysis.bins and not analysis.document.fits.round_x:
-        return "Bins do not contain the lines, so their means stand outside the nest."
+        return "Bins do not contain the lines, so they do not nest."
     return None
 
 

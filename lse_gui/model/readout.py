@@ -127,7 +127,7 @@ def _formula(analysis: Analysis, fit: Fit, target: int) -> str:
     if isinstance(fit.means, GroupMeans):
         groups = len(fit.means.sums.keys)
         where = (
-            f"in each of {counted(groups, 'bin')}"
+            f"in each of {counted(groups, 'bin' if groups >= analysis.bins.count else 'occupied bin')}"
             if analysis.bins
             else f"at each of {counted(groups, 'value')} of X"
         )
