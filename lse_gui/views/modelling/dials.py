@@ -26,6 +26,10 @@ class Dials(QWidget):
         # The text as the sliders last left it. While it is that, their ends stay where they are.
         self._text: str | None = None
 
+    @property
+    def count(self) -> int:
+        return len(self._dials)
+
     def show_model(self, text: str) -> None:
         if text != self._text and not self._session.history.in_gesture:
             self._text, self._dials = text, dials(text)[:_MOST]

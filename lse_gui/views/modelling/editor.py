@@ -105,6 +105,8 @@ class ModelEditor(QPlainTextEdit):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(self._session.theme.font(1.05).pixelSize())
         self.setFont(font)
-        self._colours.theme, self._showing = self._session.theme, True
+        self._showing = True
+        self.document().setDocumentMargin(round(self._session.theme.px(6)))
+        self._colours.theme = self._session.theme
         self._colours.rehighlight()
         self._showing = False

@@ -9,9 +9,9 @@ from lse_gui.arrays import Indices
 from lse_gui.files.tables import read_cell
 from lse_gui.model import edits
 from lse_gui.model.document import Document
-from lse_gui.model.numbers import cell_text
+from lse_gui.model.numbers import cell_text, subscript
 from lse_gui.model.table import BLOCK_ROWS, RowState
-from lse_gui.views.drawing import LEFT, RIGHT
+from lse_gui.views.drawing import RIGHT
 from lse_gui.views.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
@@ -85,7 +85,11 @@ class Cells(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return "+" if section >= self._count else str(self._row(section) + 1)
         column, chosen = self._document.table.columns[section], self._document.variables
-        parts = [letter for letter, names in (("X", chosen.x), ("Y", chosen.y)) if column.name in names]
+        parts = [
+            letter + subscript(names.index(column.name) + 1) * (len(names) > 1)
+            for letter, names in (("X", chosen.x), ("Y", chosen.y))
+            if column.name in names
+        ]
         part = (
             self._session.analysis.say(f"{', '.join(parts)} = ")
             if parts and column.name.upper() not in parts
@@ -97,7 +101,11 @@ class Cells(QAbstractTableModel):
         if role in _TEXT_ROLES:
             return self._text(self._row(index.row()), index.column())
         if role == _ALIGNMENT:
-            return LEFT if self._document.table.columns[index.column()].kind == "text" else RIGHT
+            return (
+                Qt.AlignmentFlag.AlignCenter
+                if self._document.table.columns[index.column()].kind == "text"
+                else RIGHT
+            )
         if role == _FOREGROUND and (row := self._row(index.row())) < (table := self._document.table).size:
             if row in table.columns[index.column()].unread:
                 return self._session.theme.colour("warning")
@@ -109,7 +117,8 @@ class Cells(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
         row, column, text = self._row(index.row()), index.column(), str(value).strip()
-        if text == self._text(row, column):
+        # An editor may outlive the table that it was opened on.
+        if text == self._text(row, column) or self._document.table is not self._session.document.table:
             return False
 
         def change(document: Document) -> Document:

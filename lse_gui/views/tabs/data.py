@@ -5,14 +5,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton, QTableView
+from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton, QStackedLayout, QTableView
 
 from lse_gui.model import edits
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.experiments.setup import keep_samples, start_experiment
 from lse_gui.model.table import RowState
 from lse_gui.views.dialogs import opened, show_left_out
 from lse_gui.views.session import Session
 from lse_gui.views.tabs.cells import Cells
+from lse_gui.views.tabs.grid import CellGrid
 from lse_gui.views.widgets import (
     STRETCH,
     Choice,
@@ -20,6 +22,7 @@ from lse_gui.views.widgets import (
     button,
     column,
     holding,
+    label,
     menu_text,
     named,
     row,
@@ -35,12 +38,11 @@ class DataTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cells = Cells(session)
-        self.table = named(QTableView(wordWrap=False, cornerButtonEnabled=False), "Data")
+        self.table = CellGrid("Data", self.cells)
         self.table.setFrameShape(QFrame.Shape.NoFrame)
-        self.table.setModel(self.cells)
+        self.table.setAlternatingRowColors(True)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename)
-        self.table.horizontalHeader().setToolTip("Double-click a name to change it")
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.selectionModel().selectionChanged.connect(self._lines_picked)
         session.selection_changed.connect(self._show_selection)
@@ -61,29 +63,36 @@ class DataTab(SessionView):
         self.include = button(
             "Include", partial(self._mark, "Include", RowState.INCLUDED), "Bring the selected rows back"
         )
-        account = button(
-            "Rows left out…",
+        self.account = button(
+            "Left out…",
             partial(show_left_out, self, session),
             "Every line that is not in the fits, and why",
         )
+        self.rename = button(
+            "Rename…",
+            lambda: self._rename(max(0, self.table.currentIndex().column())),
+            "Rename the column that the cursor is in",
+        )
+        self.keep = button(
+            "Keep as data",
+            partial(session.edit, "Keep as data", keep_samples),
+            "Leave the model, and keep these samples as a table",
+        )
         for box in (self.filter, self.weights):
             box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        side = scrolling(
-            holding(
-                column(
-                    self.filter,
-                    self.labels,
-                    self.weights,
-                    row(self.exclude, self.include),
-                    account,
-                    STRETCH,
-                    margin=6,
-                    spacing=4,
-                )
-            )
+        rows = row(self.exclude, self.include), row(self.account, self.rename, self.keep)
+        self._side = scrolling(
+            holding(column(*rows, self.weights, self.filter, self.labels, STRETCH, margin=6, spacing=4))
         )
-        side.setFixedWidth(230)
-        self.setLayout(row(self.table, side))
+        self.draw = button("Draw samples", self._draw_samples)
+        no_rows = label(
+            "A model has no rows. Change it in the Model tab, or draw samples from it.", wrap=True
+        )
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(holding(row(self.table, self._side)))
+        self._pages.addWidget(
+            scrolling(holding(column(no_rows, row(self.draw, STRETCH), STRETCH, margin=14, spacing=12)))
+        )
 
     def refresh(self, analysis: Analysis) -> None:
         document, chosen = analysis.document, analysis.variables
@@ -92,6 +101,12 @@ class DataTab(SessionView):
         self._syncing = False
         if analysis.before_gesture:
             return
+        self._pages.setCurrentIndex(int(analysis.sampled is None))
+        self._side.setFixedWidth(round(self.session.theme.px(240)))
+        # A model names its own samples, and draws them all alike.
+        for control in (self.weights, self.rename):
+            control.setVisible(document.model is None)
+        self.keep.setVisible(document.model is not None)
         self._show_selection()
         columns, metrics = document.table.columns, self.session.theme.metrics()
         if (names := ([c.name for c in columns], self.session.theme)) != self._columns:
@@ -103,7 +118,7 @@ class DataTab(SessionView):
         texts = [c.name for c in columns if c.kind == "text" and len(c.labels) <= _MOST_LABELS]
         self.filter.offer([(None, "All rows"), *((name, f"Filter by {name}") for name in texts)])
         self.filter.set_value(chosen.filter_column)
-        self.filter.setEnabled(bool(texts))
+        self.filter.setVisible(bool(texts))
         self.labels.setVisible(chosen.filter_column is not None)
         self.labels.setText(menu_text(", ".join(chosen.filter_labels) or "none"))
         numbers = [c.name for c in columns if c.kind == "number"]
@@ -164,10 +179,16 @@ class DataTab(SessionView):
         kept = tuple(sorted({*self.session.document.variables.filter_labels} ^ {text}))
         self.session.edit("Filter", lambda document: document.with_variables(filter_labels=kept))
 
+    def _draw_samples(self) -> None:
+        self.session.edit("Sampling", start_experiment, "sampling")
+
     def _rename(self, index: int) -> None:
+        if self.session.document.model is not None:
+            self.session.said.emit("The model names its samples. Keep them as data to rename them.")
+            return
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Rename column")
-        dialog.setLabelText("Name:")
+        dialog.setLabelText("New name:")
         dialog.setTextValue(self.session.document.table.columns[index].name)
         dialog.textValueSelected.connect(partial(self.session.edit, "Rename", edits.rename, index))
         opened(dialog)

@@ -3,14 +3,16 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication
 
+from lse_gui.errors import Undefined
 from lse_gui.files.latex import working_latex
 from lse_gui.model.analysis import Analysis
+from lse_gui.model.formula import Formula, Grid, Over
 from lse_gui.model.remarks import degeneracy
 from lse_gui.model.working import working
 from lse_gui.views.drawing import LEFT, Drawing
 from lse_gui.views.session import Session
 from lse_gui.views.typeset import Typesetter
-from lse_gui.views.widgets import Canvas, SessionView, button, column, scrolling
+from lse_gui.views.widgets import Canvas, SessionView, button, column, named, scrolling
 
 
 class Sheet(Canvas):
@@ -28,10 +30,11 @@ class Sheet(Canvas):
         setter, gap = Typesetter(drawing, analysis.say, theme.px(15.5)), theme.px(26)
         left = margin = theme.px(12)
         top = bottom = theme.px(6)
-        right = 0.0
+        right, spoken = 0.0, []
         if not dragging:
             self._widths = {}
         for section in () if analysis.hides_answers else working(analysis):
+            spoken += [] if dragging else [section.title, *map(_spoken, section.lines)]
             lines = [setter.box(line) for line in section.lines]
             heading, height = theme.measure(section.title, 0.95, True)
             # During a drag a section never narrows, so its neighbours stay where they are.
@@ -58,27 +61,41 @@ class Sheet(Canvas):
             drawing.text(QRectF(self.rect()), reason or "", "neutral")
         if not dragging:
             self.setMinimumSize(round(right), round(bottom))
+            self.setAccessibleDescription(analysis.say(". ".join(spoken)))
+
+
+def _spoken(formula: Formula) -> str:
+    """In one line of plain text, for a screen reader."""
+    if isinstance(formula, str):
+        return formula
+    if isinstance(formula, Over):
+        return "/".join(
+            text if text.isdigit() else f"({text})" for text in map(_spoken, (formula.top, formula.bottom))
+        )
+    if isinstance(formula, Grid):
+        return "[" + "; ".join(", ".join(map(_spoken, row)) for row in formula.rows) + "]"
+    return "".join(map(_spoken, formula))
 
 
 class WorkingTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet = Sheet(session)
-        self._area = scrolling(self.sheet)
-        self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._area.verticalScrollBar().valueChanged.connect(self._follow_scroll)
+        self.area = named(scrolling(self.sheet), "Working")
+        self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.area.verticalScrollBar().valueChanged.connect(self._follow_scroll)
         self.copy = button("Copy as LaTeX", self._copy)
-        self.setLayout(column(self._area))
+        self.setLayout(column(self.area))
         self.corner = self.copy
 
     def refresh(self, analysis: Analysis) -> None:
-        self.copy.setEnabled(not analysis.hides_answers)
+        self.copy.setEnabled(not analysis.hides_answers and not isinstance(analysis.fit("mean"), Undefined))
         if not analysis.before_gesture:
             self._follow_scroll()
 
     def _follow_scroll(self) -> None:
-        top = self._area.verticalScrollBar().value()
-        self.sheet.band = top, top + self._area.height()
+        top = self.area.verticalScrollBar().value()
+        self.sheet.band = top, top + self.area.height()
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(working_latex(self.session.analysis))
