@@ -32,30 +32,31 @@ class Chart:
         theme, self.drawing, self._logs = drawing.theme, drawing, logs
         x_range, y_range = (_frame(self._scaled(values, axis)) for axis, values in enumerate((x, y)))
         line = theme.measure("0", _SIZE)[1]
-        top, height = area.top() + 1.5 * line, max(area.height() - 3.9 * line, 8)
+        # A low chart has its title beside the axis, where it costs no height.
+        beside = theme.measure(titles[0], 0.92)[0] + theme.px(22)
+        plain = not _ticks(x_range, logs[0], 4).note
+        beside *= plain and area.height() < 11 * line and beside < area.width() / 3
+        top, height = area.top() + 1.9 * line, max(area.height() - (3.3 if beside else 4.4) * line, 8)
         up = _ticks(y_range, logs[1], height / (1.7 * line))
         left = (
             area.left()
             + max([theme.px(26), *(theme.measure(text, _SIZE)[0] for _, text in up.marks)])
             + theme.px(10)
         )
-        width = max(area.right() - left - theme.px(16), 8)
+        width = max(area.right() - left - theme.px(16) - beside, 8)
         along = _ticks(x_range, logs[0], width / theme.px(60))
         view = self.viewport = Viewport(left, top, width, height, x_range, y_range)
         self.labels = Labels(drawing, view.area, {})
+        self._names: list[tuple[str, Floats, str]] = []
 
         for value, text in along.marks:
-            drawing.text(
-                QRectF(float(view.across(value)) - 1, top + height + 2, 2, line), text, "neutral", _SIZE
-            )
+            room = theme.measure(text, _SIZE)[0]
+            place = QRectF(float(view.across(value)) - room / 2, top + height + 2, room, line)
+            drawing.text(place, text, "neutral", _SIZE)
         for value, text in up.marks:
-            drawing.text(
-                QRectF(left - theme.px(5) - 2, float(view.down(value)) - line / 2, 2, line),
-                text,
-                "neutral",
-                _SIZE,
-                align=RIGHT,
-            )
+            room = theme.measure(text, _SIZE)[0]
+            place = QRectF(left - theme.px(5) - room, float(view.down(value)) - line / 2, room, line)
+            drawing.text(place, text, "neutral", _SIZE)
         rules = [
             (left, at, left + width, at)
             for at in view.down(np.array([value for value, _ in up.marks])).tolist()
@@ -66,8 +67,13 @@ class Chart:
                 np.array([[left, top], [left, top + height], [left + width, top + height]]),
                 theme.pen("neutral", 0),
             )
+        under = (
+            QRectF(left + width + theme.px(18), top + height - line / 2, beside - theme.px(12), line)
+            if beside
+            else QRectF(left, top + height + line + 2, width, line)
+        )
         for place, title, found, align in (
-            (QRectF(left, top + height + line + 2, width, line), titles[0], along, RIGHT),
+            (under, titles[0], along, LEFT if beside else RIGHT),
             (
                 QRectF(area.left() + theme.px(6), area.top() + 2, area.width() - theme.px(12), line),
                 titles[1],
@@ -98,11 +104,17 @@ class Chart:
                     if len(seen) == 2
                     else seen[np.linspace(len(seen) - 1, 0, 5).astype(int)]
                 )
-                self.labels.put(name, name, anchors, role, 0.9)
+                self._names.append((name, anchors, role))
+
+    def name_lines(self) -> None:
+        """After the last line is drawn, so that no name lands on one."""
+        for name, anchors, role in self._names:
+            self.labels.put(name, name, anchors, role, 0.9)
 
     def ring(self, x: float, y: float, role: str) -> None:
         if self.viewport.holds(place := self.pixels(x, y)):
             self.drawing.disc(place, self.drawing.theme.px(6.5), self.drawing.theme.pen(role, 2.2))
+            self.labels.avoid(np.tile(place, (6, 1)))
 
     def _scaled(self, values: Floats | float, axis: int) -> Floats:
         values = np.asarray(values, float)

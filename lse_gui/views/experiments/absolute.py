@@ -15,6 +15,7 @@ from lse_gui.views.session import Session
 
 class AbsolutePage(Page):
     name = "absolute"
+    plot_name = "What one error costs"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -30,11 +31,12 @@ class AbsolutePage(Page):
         mean, line = (fit_line(analysis, key).equation.partition(" = ")[2] for key in ("mean", "llse"))
         median = located(best.median, digits, spread, analysis.dust if exact else 0.01 * spread)
         return (
-            f"Squared error:  mean {mean},  line {line}\n"
-            f"Absolute error:  median {median},  "
+            f"Least squared error:  mean {mean},  line {line}\n"
+            f"Least absolute error:  median {median},  "
             f"line {analysis.say(line_text(analysis, best.coefficients, 0.0 if exact else 0.003))}\n"
-            f"Its mean absolute error is {number(best.error, digits, analysis.dust)}. "
-            "Drag one point far away: only the squares follow it."
+            f"That line misses by {number(best.error, digits, analysis.dust)} on average."
+            + "\nDrag one point far away, and see which line follows it."
+            * (analysis.sampled is not None)
         )
 
     def paint(self, drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
@@ -42,3 +44,4 @@ class AbsolutePage(Page):
         chart = Chart(drawing, area, errors, errors**2, ("error", "what one error costs"))
         chart.line(errors, errors**2, "llse", "squared")
         chart.line(errors, np.abs(errors), "absolute", "absolute")
+        chart.name_lines()

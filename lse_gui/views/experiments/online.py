@@ -20,6 +20,7 @@ _FIRST_TICK_MS, _LAST_TICK_MS, _GROWTH = 450, 33, 0.01
 
 class OnlinePage(Page):
     name = "online"
+    plot_name = "The slope as the samples arrive"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -27,6 +28,7 @@ class OnlinePage(Page):
         self.position = Slider("Samples so far", self._go_to)
         self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(self._tick)
+        self._playing_on = session.history
         self._path: Background[Path] = Background(self)
         self.lay_out(row(self.play, self.step, self.position))
 
@@ -57,13 +59,14 @@ class OnlinePage(Page):
             drawing,
             area,
             sizes,
-            np.append(settled, goal),
+            np.append(settled, [goal, now]),
             ("samples so far", "slope of the LLSE"),
             (True, False),
         )
         chart.line(np.append(sizes[sizes < count], count), np.append(slopes[sizes < count], now), "llse")
         chart.line(sizes[[0, -1]], np.full(2, goal), "neutral", name, dashed=True)
         chart.ring(count, now, "accent")
+        chart.name_lines()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()
@@ -75,6 +78,7 @@ class OnlinePage(Page):
         if self.position.value() >= self.position.maximum():
             self._go_to(1)
         self.play.setText("Pause")
+        self._playing_on = self.session.history
         self._clock.start(0)
 
     def _pause(self) -> None:
@@ -87,7 +91,8 @@ class OnlinePage(Page):
 
     def _tick(self) -> None:
         count = self.position.value()
-        if count >= self.position.maximum() or self.session.history.in_gesture:
+        history = self.session.history
+        if count >= self.position.maximum() or history.in_gesture or history is not self._playing_on:
             self._pause()
         else:
             self._clock.start(max(_LAST_TICK_MS, round(_FIRST_TICK_MS / (1 + count / 6))))

@@ -12,7 +12,7 @@ from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.experiments.page import Background, Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import Choice, Slider, Spin, button, label, row
+from lse_gui.views.widgets import STRETCH, Choice, Slider, Spin, button, label, row
 
 # The plot leaves out errors more than this many times beyond the constant's.
 _SPAN = 300
@@ -20,6 +20,7 @@ _SPAN = 300
 
 class OverfitPage(Page):
     name = "overfit"
+    plot_name = "The errors against flexibility"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -34,14 +35,14 @@ class OverfitPage(Page):
         )
         self._curves: Background[Errors] = Background(self)
         self._sizes: list[int] = []
-        self.lay_out(
-            row(self.by, self.flexibility, label("K"), self.count, button("Draw again", self.next_seed))
-        )
+        self.again = button("Draw again", self.next_seed, "Fit on another sample of the same size")
+        self.lay_out(row(self.by, self.flexibility), row(label("Samples K"), self.count, self.again, STRETCH))
 
     def show_state(self, analysis: Analysis) -> str:
         experiment = self.session.document.experiment
         self.by.set_value(experiment.overfit_by)
-        self.count.set_value(experiment.sample_size)
+        # A small table has fewer rows to give than were asked for.
+        self.count.set_value(analysis.sampled.count if analysis.sampled else experiment.sample_size)
         errors, place = self._errors(analysis)
         self._sizes = errors.sizes.astype(int).tolist()
         self.flexibility.show_value(place, 0, len(self._sizes) - 1)
@@ -74,6 +75,7 @@ class OverfitPage(Page):
         ):
             chart.line(errors.sizes, curve, role, name, dots=True)
             chart.ring(errors.sizes[place], curve[place], role)
+        chart.name_lines()
 
     def _errors(self, analysis: Analysis) -> tuple[Errors, int]:
         document, fits = analysis.document, analysis.document.fits

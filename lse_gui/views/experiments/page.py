@@ -14,6 +14,7 @@ from lse_gui.views.widgets import STRETCH, Canvas, SessionView, column, holding,
 from lse_gui.views.worker import Progress, Worker
 
 T = TypeVar("T")
+_WAITING = Undefined("Working it out…")
 
 
 class Plot(Canvas):
@@ -33,24 +34,32 @@ class Plot(Canvas):
             drawing.include(attempt)
         except (Undefined, InputError) as reason:
             drawing.text(area.adjusted(12, 0, -12, 0), str(reason), "neutral", wrap=True)
+        self.setAccessibleDescription(", ".join(text for text, _ in drawing.texts))
 
 
 class Page(SessionView):
     name = ""
+    plot_name = ""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, plot: Plot | None = None) -> None:
+        """Without a plot of its own, a page draws one in `paint`."""
         super().__init__(session)
         self.words = label(wrap=True)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._extras: list[QWidget] = []
-        self.plot = Plot(session, self.name, self.paint)
+        self.plot = plot or Plot(session, self.name, self.paint)
+        self.plot.setAccessibleName(self.plot_name)
 
     def lay_out(self, *controls: QWidget | QLayout, shares: tuple[int, int] = (1, 1)) -> None:
         layout = row(scrolling(holding(column(*controls, self.words, STRETCH, margin=8))), self.plot)
         layout.setSpacing(0)
-        for place, share in enumerate(shares):
-            layout.setStretch(place, share)
         self.setLayout(layout)
+        self._row = layout
+        self.share_width(shares)
+
+    def share_width(self, shares: tuple[int, int]) -> None:
+        for place, share in enumerate(shares):
+            self._row.setStretch(place, share)
 
     def hidden_when_presenting(self, controls: QLayout) -> QWidget:
         self._extras.append(holding(controls))
@@ -90,17 +99,30 @@ class Background(Generic[T]):
     def __init__(self, page: Page) -> None:
         self._page, self._worker = page, Worker(page)
         self._key: object = None
-        self._result: T | Exception = Undefined("Working it out…")
+        self._subject: object = None
+        self._result: T | Exception = _WAITING
+        self._worker.busy_changed.connect(self._stopped)
         page.session.watch(self._worker)
 
     def get(self, key: object, job: Callable[[Progress], T]) -> T:
         """The latest result, which during a drag is the one from before it. Raises if there is none."""
-        if key != self._key and not self._page.session.history.in_gesture:
-            self._key = key
+        session = self._page.session
+        if key != self._key and not session.history.in_gesture:
+            document = session.analysis.document
+            # The last result may stand in after a small change, but not for another problem.
+            subject = document.model, document.title, document.variables, document.experiment.overfit_by
+            if subject != self._subject or isinstance(self._result, Exception):
+                self._result = _WAITING
+            self._key, self._subject = key, subject
             self._worker.start(lambda progress: _attempt(job, progress), self._arrived)
         if isinstance(self._result, Exception):
             raise Undefined(str(self._result))
         return self._result
+
+    def _stopped(self, busy: bool) -> None:
+        """A job that ran to its end delivers its result straight after this."""
+        if not busy:
+            self._arrived(Undefined("Stopped. Any change starts it again."))
 
     def _arrived(self, result: T | Exception) -> None:
         self._result = result

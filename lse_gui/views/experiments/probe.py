@@ -10,10 +10,10 @@ from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.probe import Probed, Property, probe, properties
 from lse_gui.model.numbers import number
 from lse_gui.views.chart import Chart
-from lse_gui.views.drawing import LEFT, RIGHT, Drawing
+from lse_gui.views.drawing import LEFT, Drawing
 from lse_gui.views.experiments.page import Background, Page
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import Choice, label, named, row
+from lse_gui.views.widgets import STRETCH, Choice, label, named, row
 
 _PROBES = ["1", "X", "X^2", "X^3", "abs(X)", "sin(X)", "X > 1"]
 _MOST_POINTS = 500
@@ -23,6 +23,7 @@ _LIVE_ROWS = 20_000
 
 class ProbePage(Page):
     name = "probe"
+    plot_name = "The residuals, or the four properties"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -38,14 +39,15 @@ class ProbePage(Page):
         )
         self._probed: Background[list[Probed]] = Background(self)
         self._rules: Background[tuple[str, list[Property]]] = Background(self)
-        controls = row(self._name, self.function, self.beside)
-        controls.setStretch(1, 1)
-        self.lay_out(controls, shares=(9, 11))
+        formula = row(self._name, self.function)
+        formula.setStretch(1, 1)
+        self.lay_out(formula, row(self.beside, STRETCH))
 
     def show_state(self, analysis: Analysis) -> str:
         experiment = self.session.document.experiment
         self._name.setText(analysis.say("φ(X) ="))
         self.beside.set_value(experiment.probe_shows)
+        self.share_width((2, 3) if experiment.probe_shows == "residuals" else (3, 7))
         if self.function.currentText() != experiment.probe:
             self.function.setEditText(experiment.probe)
         found = (
@@ -128,7 +130,7 @@ def _list_properties(
     drawing: Drawing, area: QRectF, analysis: Analysis, where: str, rules: list[Property]
 ) -> None:
     area = area.adjusted(8, 4, -10, -4)
-    line, width = min(area.height() / 5, drawing.theme.px(30)), area.width()
+    line = min(area.height() / 5, drawing.theme.px(30))
     rows = [("", f"Each side on its own, {where}", "")]
     rows += [
         (
@@ -138,20 +140,14 @@ def _list_properties(
         )
         for r in rules
     ]
+    rows = [(name, analysis.say(statement), sides) for name, statement, sides in rows]
+    measure, gap = drawing.theme.measure, drawing.theme.px(14)
+    widths = [max(measure(texts[i], 1, i == 2)[0] for texts in rows) + gap for i in range(3)]
+    # One size for the whole table, the largest at which it fits.
+    size = min(1.0, 0.96 * area.width() / sum(widths))
     for i, texts in enumerate(rows):
-        for text, start, share, align in zip(
-            texts, (0, 0.21, 0.74), (0.2, 0.52, 0.26), (LEFT, LEFT, RIGHT), strict=True
-        ):
-            place, text = (
-                QRectF(area.left() + start * width, area.top() + i * line, share * width, line),
-                analysis.say(text),
-            )
-            role = "neutral" if not i or not start else "ink"
-            drawing.text(
-                place,
-                text,
-                role,
-                drawing.size_to_fit(text, place.width(), 1, align == RIGHT),
-                align == RIGHT,
-                align,
-            )
+        left = area.left()
+        for k, (text, width) in enumerate(zip(texts, widths, strict=True)):
+            place = QRectF(left, area.top() + i * line, size * width, line)
+            drawing.text(place, text, "ink" if i and k else "neutral", size, k == 2, LEFT)
+            left = place.right()

@@ -19,6 +19,7 @@ from lse_gui.views.widgets import STRETCH, Spin, button, label, row
 
 class SamplingPage(Page):
     name = "sampling"
+    plot_name = "The distance to the true LLSE against the number of samples"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -27,7 +28,6 @@ class SamplingPage(Page):
         )
         self.count.setStepType(Spin.StepType.AdaptiveDecimalStepType)
         self.seed = Spin("Seed", 0, 10**9, lambda seed: self.change("Seed", seed=seed))
-        self.seed.setMaximumWidth(90)
         self.repeats = Spin(
             "Draws to overlay", 1, MOST_REPEATS, lambda count: self.change("Overlay", repeats=count)
         )
@@ -35,8 +35,8 @@ class SamplingPage(Page):
         self.keep = button("Keep as data", self._keep, "Leave the model, and edit these samples as a table")
         self._typical: Background[Path] = Background(self)
         self.lay_out(
-            row(label("K"), self.count, label("overlay"), self.repeats, self.again, STRETCH),
-            self.hidden_when_presenting(row(label("seed"), self.seed, self.keep, STRETCH)),
+            row(label("Samples K"), self.count, label("Draws"), self.repeats, self.again, STRETCH),
+            self.hidden_when_presenting(row(label("Seed"), self.seed, self.keep, STRETCH)),
         )
 
     def show_state(self, analysis: Analysis) -> str:
@@ -47,7 +47,7 @@ class SamplingPage(Page):
         self.repeats.set_value(experiment.repeats)
         sample, true = (fit_line(of, "llse").equation.partition(" = ")[2] for of in (analysis, truth))
         distance = number(self._distance(analysis), 3)
-        return f"This sample:  {sample}\nThe model:  {true}\nThey are {distance} apart."
+        return f"This sample:  {sample}\nThe model:  {true}\nDistance between them:  {distance}"
 
     def paint(self, drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
         document, truth = analysis.document, analysis.truth
@@ -61,13 +61,14 @@ class SamplingPage(Page):
             drawing,
             area,
             np.append(sizes, analysis.sampled.count),
-            np.append(distances, now),
+            np.append(distances, [now, 2 * guide / np.sqrt(sizes[0])]),
             titles,
             (True, True),
         )
+        chart.line(sizes[[0, -1]], 2 * guide / np.sqrt(sizes[[0, -1]]), "neutral", "∝ 1/√K", dashed=True)
         chart.line(sizes, distances, "llse", "typical", dots=True)
-        chart.line(sizes[[-1, 0]], 1.8 * guide / np.sqrt(sizes[[-1, 0]]), "neutral", "∝ 1/√K", dashed=True)
         chart.ring(analysis.sampled.count, now, "accent")
+        chart.name_lines()
 
     @staticmethod
     def _distance(analysis: Analysis) -> float:

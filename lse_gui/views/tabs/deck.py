@@ -29,8 +29,8 @@ TABS = {
     "fits": Tab("Fits", FitsTab, (206, 90), scrolls=True),
     "working": Tab("Working", WorkingTab, (270, 150)),
     "data": Tab("Data", DataTab, (206, 130)),
-    "model": Tab("Model", ModelTab, (236, 108)),
-    "experiments": Tab("Experiments", ExperimentsTab, (236, 140)),
+    "model": Tab("Model", ModelTab, (236, 112)),
+    "experiments": Tab("Experiments", ExperimentsTab, (236, 144)),
     "lesson": Tab("Lesson", LessonTab, (236, 150)),
 }
 
@@ -46,6 +46,8 @@ class Deck(SessionView):
         self.bar = named(QTabBar(expanding=False, drawBase=False), "Lower tabs")
         for tab in TABS.values():
             self.bar.addTab(tab.name)
+        # An unseen tab is the current one while the pages are folded away.
+        self.bar.setTabVisible(self.bar.addTab(""), False)
         self.bar.tabBarClicked.connect(self._picked)
         self.bar.currentChanged.connect(self._picked)
         self._top_row = row(self.bar, STRETCH)
@@ -104,9 +106,9 @@ class Deck(SessionView):
         )
         self._top.setVisible(not self.session.theme.presenting)
         self._stack.setVisible(key != "none")
+        self.bar.setCurrentIndex([*TABS, "none"].index(key))
         if key != "none":
             self.page(key)
-            self.bar.setCurrentIndex(list(TABS).index(key))
             self._stack.setCurrentWidget(self._pages[key][1])
         for name, (page, _) in self._pages.items():
             if corner := getattr(page, "corner", None):
@@ -115,6 +117,6 @@ class Deck(SessionView):
         self.rearranged.emit()
 
     def _picked(self, index: int) -> None:
-        if index >= 0 and not self._syncing and (key := list(TABS)[index]) != self.open_tab:
+        if 0 <= index < len(TABS) and not self._syncing and (key := list(TABS)[index]) != self.open_tab:
             self.session.look(tab=key)
             self.refresh(self.session.analysis)

@@ -1,10 +1,10 @@
 """The Experiments tab: a list of them, and the page of the one that is running."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget, QWidget
 
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.experiments.setup import start_experiment
+from lse_gui.model.experiments.setup import start_experiment, why_unavailable
 from lse_gui.model.settings import ExperimentName
 from lse_gui.views.experiments.absolute import AbsolutePage
 from lse_gui.views.experiments.guess import GuessPage
@@ -14,31 +14,40 @@ from lse_gui.views.experiments.page import Page
 from lse_gui.views.experiments.probe import ProbePage
 from lse_gui.views.experiments.sampling import SamplingPage
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, SessionView, column, holding, label, named, row, scrolling
+from lse_gui.views.widgets import SessionView, named, row
 
 EXPERIMENTS: dict[ExperimentName, tuple[str, str, type[Page] | None]] = {
-    "none": ("Off", "", None),
-    "guess": ("Your guess", "drag or type an estimate, and see how far it is from the best", GuessPage),
-    "probe": ("Orthogonality", "test each error against any function of the observation", ProbePage),
-    "sampling": ("Sampling", "draw from a model, and watch the regression approach its LLSE", SamplingPage),
-    "online": ("On-line", "let the samples arrive one by one", OnlinePage),
+    "none": ("Off", "Choose an experiment:", None),
+    "guess": ("Your guess", "Drag or type an estimate, and see how far it is from the best", GuessPage),
+    "probe": ("Orthogonality", "Test each error against any function of the observation", ProbePage),
+    "sampling": ("Sampling", "Draw from a model, and watch the regression approach its LLSE", SamplingPage),
+    "online": ("On-line", "Let the samples arrive one by one", OnlinePage),
     "overfit": (
         "Overfitting",
-        "add flexibility until the fit gets worse on data it has not seen",
+        "Add flexibility until the fit gets worse on data it has not seen",
         OverfitPage,
     ),
-    "absolute": ("Why squares?", "compare with the median and the least absolute error", AbsolutePage),
+    "absolute": ("Why squares?", "Compare with the median and the least absolute error", AbsolutePage),
 }
+
+_AVAILABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class ExperimentsTab(SessionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.list = named(QListWidget(), "Experiments")
-        self.list.setSpacing(2)
-        self.list.setFrameShape(QFrame.Shape.NoFrame)
-        self.list.addItems([name for name, _, _ in EXPERIMENTS.values()])
+        # Beside each name while none is running.
+        self.about = named(QListWidget(), "What each experiment does")
+        self.about.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.about.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        for listing in (self.list, self.about):
+            listing.setSpacing(2)
+            listing.setFrameShape(QFrame.Shape.NoFrame)
+            listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            listing.addItems([name for name, _, _ in EXPERIMENTS.values()])
         self.list.currentRowChanged.connect(self._picked)
+        self.about.clicked.connect(lambda index: self._picked(index.row()))
         self._stack = QStackedWidget()
         self._pages: dict[str, QWidget] = {}
         layout = row(self.list, self._stack)
@@ -48,26 +57,25 @@ class ExperimentsTab(SessionView):
     def page(self, name: ExperimentName) -> QWidget:
         if name not in self._pages:
             kind = EXPERIMENTS[name][2]
-            lines = [
-                label(f"{title}: {about}.", quiet=True) for title, about, _ in EXPERIMENTS.values() if about
-            ]
-            self._pages[name] = (
-                kind(self.session)
-                if kind
-                else scrolling(
-                    holding(column(label("Choose one on the left."), *lines, STRETCH, margin=8, spacing=7))
-                )
-            )
+            self._pages[name] = kind(self.session) if kind else self.about
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
     def refresh(self, analysis: Analysis) -> None:
-        theme = self.session.theme
+        theme, document = self.session.theme, self.session.document
         self._stack.setCurrentWidget(self.page(analysis.document.experiment.name))
-        self.list.setVisible(not theme.presenting)
+        if analysis.before_gesture:
+            return
+        self.list.setVisible(not theme.presenting or document.experiment.name == "none")
         self.list.setFixedWidth(round(theme.px(128)))
         with QSignalBlocker(self.list):
-            self.list.setCurrentRow(list(EXPERIMENTS).index(self.session.document.experiment.name))
+            for place, (name, (_, about, _)) in enumerate(EXPERIMENTS.items()):
+                reason = why_unavailable(document, name)
+                self.about.item(place).setText(reason or about)
+                for item in (self.list.item(place), self.about.item(place)):
+                    item.setToolTip(reason or about)
+                    item.setFlags(Qt.ItemFlag.NoItemFlags if reason else _AVAILABLE)
+            self.list.setCurrentRow(list(EXPERIMENTS).index(document.experiment.name))
 
     def _picked(self, place: int) -> None:
         name = list(EXPERIMENTS)[place]

@@ -8,11 +8,16 @@ from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.scatter.points import dot_radius
+from lse_gui.views.session import Session
 from lse_gui.views.vector.caption import draw_caption, points_to_plot
 from lse_gui.views.widgets import Canvas
 
 
 class PredictedCanvas(Canvas):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setAccessibleName("Actual values against their predictions")
+
     def draw(self, drawing: Drawing, analysis: Analysis) -> None:
         theme, target, fits = drawing.theme, analysis.variables.shown_y, analysis.fits
         rows, how_many = points_to_plot(analysis)
@@ -27,7 +32,7 @@ class PredictedCanvas(Canvas):
             )
             return
         caption = f"Actual against the {ESTIMATORS[key].name} from all the observations{how_many}."
-        self.setAccessibleName(caption)
+        self.setAccessibleDescription(caption)
         area = draw_caption(drawing, QRectF(self.rect()), caption)
         predicted, actual = fits[key](rows.x)[:, target], rows.y[:, target]
         predicted, actual = predicted[~np.isnan(predicted)], actual[~np.isnan(predicted)]
@@ -43,3 +48,4 @@ class PredictedCanvas(Canvas):
         drawing.discs(points, dot_radius(theme, len(points)), None, theme.colour("points", 0.65))
         chart.labels.avoid(points[:300])
         chart.line(np.array(chart.viewport.x_range), np.array(chart.viewport.x_range), key, "no error")
+        chart.name_lines()
