@@ -11,20 +11,24 @@ from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.estimation.exact import floats
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
-from lse_gui.model.numbers import value_text
 from lse_gui.model.ranges import around
-from lse_gui.model.ticks import ticks
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.labels import Labels
-from lse_gui.views.panel.camera import Camera
+from lse_gui.views.panel.camera import Camera, axes
 from lse_gui.views.scatter.points import dot_radius
 from lse_gui.views.session import Session
 from lse_gui.views.turning import TurningCanvas
+from lse_gui.views.vector.axes import name_axes
 from lse_gui.views.vector.caption import draw_caption, points_to_plot
 
 _CUBE = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)], float)
 _EDGES = np.array([(a, b) for a in _CUBE for b in _CUBE if (b - a).sum() == 1 == np.abs(b - a).sum()])
+_DIRECTIONS = (_EDGES[:, 1] - _EDGES[:, 0]).argmax(axis=1)
 _HEIGHT = np.array([1, 1, 0.85])
+# No axis points at the viewer in any of these.
+_VIEWS = np.array(
+    [(quarter + turn, 20) for quarter in (-90, 0, 90, -180) for turn in (60, 45, 30, 70, 20)], float
+)
 
 
 class SpaceCanvas(TurningCanvas):
@@ -35,7 +39,7 @@ class SpaceCanvas(TurningCanvas):
 
     def angles(self) -> tuple[float, float]:
         analysis = self.session.analysis
-        return analysis.display.space_camera or _facing_the_plane(analysis)
+        return analysis.display.space_camera or _clearest_view(analysis)
 
     def turn_to(self, angles: tuple[float, float] | None) -> None:
         self.session.look(space_camera=angles)
@@ -49,12 +53,11 @@ class SpaceCanvas(TurningCanvas):
             f"The target over both observations{how_many}.",
         )
         self.setAccessibleDescription(drawing.texts[0][0])
-        if analysis.extent is None or len(analysis.variables.x) != 2:
+        if (spans := _spans(analysis)) is None:
             return
-        spans = np.array([around(*analysis.extent[:, i].tolist()) for i in (0, 1, analysis.y_index)])
         # Framed for its widest turn, so that it keeps its size as it is turned.
         widest = Camera((45, self.angles()[1])).fitted(
-            (_CUBE - 0.5) * _HEIGHT, area.adjusted(theme.px(36), theme.px(8), -theme.px(36), -theme.px(20))
+            (_CUBE - 0.5) * _HEIGHT, area.adjusted(theme.px(40), theme.px(14), -theme.px(40), -theme.px(26))
         )
         camera = Camera(self.angles(), widest.scale, widest.origin)
 
@@ -68,6 +71,7 @@ class SpaceCanvas(TurningCanvas):
         labels = Labels(drawing, area, self._memory)
         with drawing.clipped(area):
             drawing.lines(camera((_EDGES - 0.5) * _HEIGHT).reshape(-1, 4), theme.pen("rule", 1))
+            name_axes(drawing, labels, area, camera((_EDGES - 0.5) * _HEIGHT), _DIRECTIONS, analysis, spans)
             for key, fit in analysis.fits.items():
                 if isinstance(fit, PolynomialFit):
                     self._draw_surface(drawing, labels, key, fit, spans, partial(on_surface, fit))
@@ -83,7 +87,6 @@ class SpaceCanvas(TurningCanvas):
                     drawing.lines(np.hstack([points, feet]), theme.pen(key, 0, opacity=0.6))
                 drawing.discs(points, 0.8 * dot_radius(theme, len(points)), None, theme.colour("points", 0.7))
                 labels.avoid(points[:300])
-            self._name_axes(labels, camera, analysis, spans)
 
     @staticmethod
     def _draw_surface(
@@ -107,36 +110,30 @@ class SpaceCanvas(TurningCanvas):
         corners = mesh[[0, 0, -1, -1], [0, -1, -1, 0]]
         labels.put(key, ESTIMATORS[key].name, corners[np.argsort(corners[:, 1])], key, 1.05, True)  # type: ignore[index]
 
-    @staticmethod
-    def _name_axes(labels: Labels, camera: Camera, analysis: Analysis, spans: Floats) -> None:
-        """Each axis is named along its edge nearest the viewer, or for the target the one on the left."""
-        chosen = analysis.variables
-        titles = [analysis.axis_title("X", 0), analysis.axis_title("X", 1), analysis.axis_title("Y")]
-        for axis, (title, name) in enumerate(zip(titles, (*chosen.x, chosen.y_name), strict=True)):
-            edges = camera((_EDGES[(_EDGES[:, 1] - _EDGES[:, 0])[:, axis] == 1] - 0.5) * _HEIGHT)
-            start, end = edges[
-                edges[:, :, 0].sum(axis=1).argmin() if axis == 2 else edges[:, :, 1].sum(axis=1).argmax()
-            ]
-            labels.avoid_line(start, end)
-            labels.put(title, title, np.array([(start + end) / 2]), "ink")
-            low, high = spans[axis].tolist()
-            marks = ticks(low, high, analysis.document.axis(name), 4)
-            for value, text in marks.marks[:: max(1, len(marks.marks) - 1)]:
-                text = value_text(value, analysis.document.axis(name), 4, high - low) if marks.note else text
-                labels.put(
-                    f"{title} {value}",
-                    text,
-                    np.array([start + (value - low) / (high - low) * (end - start)]),
-                    "neutral",
-                    0.85,
-                )
+
+def _spans(analysis: Analysis) -> Floats | None:
+    """The range of each axis, shaped (3, 2)."""
+    if analysis.extent is None or len(analysis.variables.x) != 2:
+        return None
+    extent = analysis.extent
+    if not analysis.sampled and (rows := points_to_plot(analysis)[0]):
+        extent = np.quantile(np.hstack([rows.x, rows.y]), [0, 1], axis=0)
+    return np.array([around(*extent[:, i].tolist()) for i in (0, 1, analysis.y_index)])
 
 
-def _facing_the_plane(analysis: Analysis) -> tuple[float, float]:
-    """A view in which the plane rises to the right and away, so that it is not seen edge on."""
-    line, uphill = analysis.fit("llse"), 0.0
-    if isinstance(line, PolynomialFit) and analysis.extent is not None:
-        slopes = floats(line.polynomials[analysis.variables.shown_y].coefficients[1:3])
-        uphill = float(np.degrees(np.arctan2(*(slopes * np.ptp(analysis.extent[:, :2], axis=0)))))
-    azimuth = np.nan_to_num(uphill) - 60
-    return float(azimuth // 90 * 90 + np.clip(azimuth % 90, 20, 70)), 20.0
+def _clearest_view(analysis: Analysis) -> tuple[float, float]:
+    """The view that spreads the points across the screen, and sees the plane neither edge on nor face on."""
+    line, moments, spans = analysis.fit("llse"), analysis.moments, _spans(analysis)
+    score = np.ones(len(_VIEWS))
+    if isinstance(line, PolynomialFit) and moments and spans is not None:
+        sizes, (right, down) = np.ptp(spans, axis=1) / _HEIGHT, np.moveaxis(axes(_VIEWS), 1, 0)
+        spreads, correlation = np.array([moments.sd(0), moments.sd(1)]) / sizes[:2], moments.correlation(0, 1)
+        a, b = (right[:, :2] * spreads).T
+        across = np.sqrt(np.abs(a * a + b * b + 2 * a * b * (correlation or 0)))
+        slopes = floats(line.polynomials[analysis.variables.shown_y].coefficients[1:3]) * sizes[:2] / sizes[2]
+        # The cosine between the plane's upward normal and the line of sight.
+        openness = np.cross(down, right) @ np.append(-slopes, 1) / np.hypot(np.hypot(*slopes), 1)
+        rises = right[:, :2] @ slopes >= 0
+        score = (across + 0.01) * np.exp(-(((openness - 0.45) / 0.35) ** 2)) * (1 + 0.3 * rises)
+    azimuth, elevation = _VIEWS[np.nan_to_num(score).argmax()].tolist()
+    return azimuth, elevation
