@@ -63,6 +63,12 @@ def add_step(document: Document) -> Document:
     return replace(document, steps=(*document.steps, step))
 
 
+def with_scene(step: Step, document: Document) -> Step:
+    """The step on another scene. It keeps its tab, and still hides the fits if it did."""
+    scene = scene_of(document).with_display(tab=step.scene.display.tab)
+    return replace(step, scene=scene, reveals=scene.fits.shown if step.reveals else frozenset())
+
+
 def change_step(document: Document, index: int, change: Callable[[Step], Step | None]) -> Document:
     """A change that gives None removes the step."""
     steps = [change(step) if i == index else step for i, step in enumerate(document.steps)]

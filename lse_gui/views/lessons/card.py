@@ -1,7 +1,7 @@
 """Above the plots during a lesson: the step's words, and the buttons that move through it."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.lessons import filled
@@ -26,7 +26,8 @@ class Words(Canvas):
     def refresh(self, analysis: Analysis) -> None:
         if (step := self._player.step) and not self.session.worker.busy:
             texts = [filled(text, analysis) for text in (step.headline, step.text, step.prompt, step.reveal)]
-            state = texts, self._player.is_revealed, self._player.index, self.width(), self.session.theme
+            place = self._player.index, len(self._player.steps), analysis.document.title
+            state = texts, self._player.is_revealed, place, self.width(), self.session.theme
             if state != self._shown:
                 self._shown, self._texts = state, texts
                 super().refresh(analysis)
@@ -47,7 +48,7 @@ class Words(Canvas):
             heading, headline, "ink", drawing.size_to_fit(headline, heading.width(), 1.35, True), True, LEFT
         )
         drawing.text(
-            QRectF(area.left(), area.top(), area.width(), heading.height()),
+            QRectF(heading.topRight(), QPointF(area.right(), heading.bottom())),
             count,
             "neutral",
             0.85,
@@ -73,7 +74,6 @@ class Words(Canvas):
         )
         for part in (body, closing[shown]):
             drawing.include(part)
-        drawing.fill(QRectF(0, round(bottom) - 1, self.width(), 1), theme.colour("rule"))
         self.setAccessibleDescription(" ".join([headline, text, (prompt, reveal)[shown]]))
         if not analysis.before_gesture:
             self.setFixedHeight(round(bottom))
@@ -98,6 +98,7 @@ class Card(SessionView):
         layout = row(self.words, self._buttons)
         layout.setStretch(0, 1)
         layout.setSpacing(0)
+        layout.setContentsMargins(0, 0, 0, 1)
         self.setLayout(layout)
         self.hide()
         player.changed.connect(self._follow)
@@ -111,8 +112,13 @@ class Card(SessionView):
                 "Reveal" if waiting else "Next demo" if last and player.following_demo else "Next"
             )
             self.next.setEnabled(waiting or not last or player.following_demo is not None)
+            self.back.setEnabled(player.can_go_back)
             self.next.setMinimumWidth(round(self.session.theme.px(88)))
             self._buttons.setVisible(not self.session.theme.presenting)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(0, self.height() - 1, self.width(), 1, self.session.theme.colour("rule"))
 
     def _follow(self) -> None:
         self.setVisible(self._player.step is not None)

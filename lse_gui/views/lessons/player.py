@@ -1,6 +1,7 @@
 """Stepping through a lesson. It borrows the session, and gives the user's own work back untouched."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -27,6 +28,9 @@ class Player(QObject):
         self.demo: str | None = None
         self.index, self.is_revealed = 0, False
         self._ahead = Worker(self)
+        # The step's scene is still being worked out, so nobody has seen its question.
+        self._arriving = False
+        session.changed.connect(self._scene_changed)
         keeper.replaced.connect(self._work_replaced)
         session.play_requested.connect(self.play_own)
 
@@ -38,6 +42,10 @@ class Player(QObject):
     def following_demo(self) -> str | None:
         names = [*demos(), None]
         return names[names.index(self.demo) + 1] if self.demo else None
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self.is_revealed or self.index or (self.demo and self.demo != next(iter(demos()))))
 
     def play_demo(self, name: str, index: int = 0) -> None:
         self.play(demo_steps(name), name, index)
@@ -52,21 +60,23 @@ class Player(QObject):
         self.go_to(index % len(steps))
 
     def go_to(self, index: int, reveal: bool = False) -> None:
+        self._session.flushing.emit()
         self.index, self.is_revealed = index, reveal
         step = self.steps[index]
         self._session.expected_fits = step.reveals
         self.moving_on.emit()
         self._session.use_history(History(revealed(step, step.scene) if reveal else concealed(step)))
+        self._arriving = self._session.worker.busy
         self.changed.emit()
-        if self.index + 1 < len(self.steps):
-            following, colours = (
-                self.steps[index + 1],
-                [self._session.theme.colour(role).name() for role in ("ink", "accent")],
-            )
-            self._ahead.start(lambda progress: _warm(following, colours, progress), lambda _: None)
+        colours = [self._session.theme.colour(role).name() for role in ("ink", "accent")]
+        self._ahead.start(
+            partial(_warm, self.steps[index + 1 :], self.following_demo, colours), lambda _: None
+        )
 
     def forward(self) -> None:
         if not (step := self.step) or self._session.history.in_gesture:
+            return
+        if self._arriving and self._session.worker.busy:
             return
         if step.reveal and not self.is_revealed:
             self.is_revealed = True
@@ -79,6 +89,8 @@ class Player(QObject):
 
     def back(self) -> None:
         names = list(demos())
+        if self._session.history.in_gesture:
+            return
         if self.is_revealed:
             self.reset()
         elif self.steps and self.index:
@@ -99,11 +111,19 @@ class Player(QObject):
 
     def leave(self) -> None:
         if self.steps:
+            self._session.flushing.emit()
             self._ahead.cancel()
             self._session.expected_fits = frozenset()
             self.steps, self.demo, self.is_revealed = (), None, False
             self._session.use_history(self._keeper.history)
             self.changed.emit()
+
+    def _scene_changed(self) -> None:
+        self._arriving = False
+        # Steps written on a borrowed scene would be lost with it.
+        if self.steps and self._session.document.display.tab == "lesson":
+            self.leave()
+            self._session.look(tab="lesson")
 
     def _work_replaced(self) -> None:
         self.leave()
@@ -111,8 +131,11 @@ class Player(QObject):
             self.play_own()
 
 
-def _warm(step: Step, colours: list[str], progress: Progress) -> None:
+def _warm(to_come: tuple[Step, ...], demo: str | None, colours: list[str], progress: Progress) -> None:
     """Typesets and integrates the next step while this one is being read."""
+    if not (steps := to_come or (demo_steps(demo) if demo else ())):
+        return
+    step = steps[0]
     for text, colour in ((step.text, colours[0]), (step.prompt, colours[1]), (step.reveal, colours[0])):
         for latex in MATHEMATICS.findall(text):
             progress(0)

@@ -4,13 +4,32 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QStackedLayout
 
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.document import Step
-from lse_gui.model.lessons import QUOTABLE, add_step, change_step, move_step, scene_of
+from lse_gui.model.lessons import QUOTABLE, add_step, change_step, move_step, with_scene
 from lse_gui.views.session import Session
-from lse_gui.views.widgets import STRETCH, SessionView, button, column, holding, named, row, scrolling
+from lse_gui.views.widgets import (
+    STRETCH,
+    Choice,
+    SessionView,
+    button,
+    column,
+    holding,
+    label,
+    named,
+    row,
+    scrolling,
+)
+
+_UNDER_THE_PLOTS = [
+    ("none", "No tab"),
+    *((name.lower(), f"{name} tab") for name in ("Fits", "Working", "Data", "Model", "Experiments")),
+]
+_HOW_TO_START = (
+    "A lesson is a row of scenes with your words over them, saved in one file to hand out.\n\n"
+    "Set up the plots as the class should see them, then press Add this scene."
+)
 
 
 class LessonTab(SessionView):
@@ -19,7 +38,10 @@ class LessonTab(SessionView):
         self.list = named(QListWidget(), "Steps")
         self.list.currentRowChanged.connect(self.refresh_if_visible)
         self.lines = {part: QLineEdit() for part in ("headline", "prompt", "reveal")}
+        self.lines["prompt"].setPlaceholderText("A question, or something to drag")
+        self.lines["reveal"].setPlaceholderText("The answer, which the next click shows")
         for part, line in self.lines.items():
+            line.setAccessibleName(part.capitalize())
             line.textEdited.connect(partial(self._write, part))
         self.text = named(QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False), "Text")
         self.text.setMinimumHeight(40)
@@ -28,7 +50,8 @@ class LessonTab(SessionView):
         )
         self.text.setToolTip(f"<p>{QUOTABLE}</p>")
         self.text.textChanged.connect(self._text_typed)
-        self.conceal = QCheckBox("Keep the fits hidden until the reveal")
+        self.conceal = QCheckBox("Hide the fits until the reveal")
+        self.under = Choice("What the step shows under the plots", self._set_tab, _UNDER_THE_PLOTS)
         self.conceal.clicked.connect(self._conceal)
         form = QFormLayout()
         form.setContentsMargins(8, 6, 8, 6)
@@ -44,17 +67,20 @@ class LessonTab(SessionView):
         self.use_scene = button(
             "Use this scene", self._use_scene, "Give this step the scene that is on the plots"
         )
-        form.addRow(row(self.conceal, STRETCH, self.show_scene, self.use_scene))
-        self._form = holding(form)
+        form.addRow(row(self.under, self.conceal, STRETCH, self.show_scene, self.use_scene))
         self.add = button("Add this scene", self._add)
         self.up, self.down = button("Up", partial(self._move, -1)), button("Down", partial(self._move, 1))
         self.remove = button("Remove", self._remove)
-        self.play = button("Play", self._play)
+        self.play = button("Play", self._play, "Play the lesson from the chosen step")
         self.corner = holding(row(self.add, self.play))
-        layout = row(column(self.list, row(self.up, self.down, self.remove), margin=6), scrolling(self._form))
+        layout = row(
+            column(self.list, row(self.up, self.down, self.remove), margin=6), scrolling(holding(form))
+        )
         layout.setStretch(0, 1)
         layout.setStretch(1, 3)
-        self.setLayout(layout)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(scrolling(holding(column(label(_HOW_TO_START, wrap=True), STRETCH, margin=14))))
+        self._pages.addWidget(holding(layout))
 
     def refresh(self, analysis: Analysis) -> None:
         if analysis.before_gesture:
@@ -65,9 +91,15 @@ class LessonTab(SessionView):
             self.list.clear()
             self.list.addItems([f"{i + 1}. {step.headline}" for i, step in enumerate(steps)])
             self.list.setCurrentRow(index)
-        for widget in (self._form, self.up, self.down, self.remove, self.play):
-            widget.setEnabled(bool(steps))
-        step = steps[index] if steps else Step("", "", "", "", analysis.document)
+        self._pages.setCurrentIndex(int(bool(steps)))
+        self.play.setEnabled(bool(steps))
+        if not steps:
+            return
+        step = steps[index]
+        self.up.setEnabled(index > 0)
+        self.down.setEnabled(index + 1 < len(steps))
+        self.under.set_value(step.scene.display.tab)
+        self.conceal.setEnabled(bool(step.reveal))
         for part, line in self.lines.items():
             if line.text() != getattr(step, part):
                 line.setText(getattr(step, part))
@@ -90,6 +122,14 @@ class LessonTab(SessionView):
             change_step,
             self.list.currentRow(),
             lambda step: replace(step, reveals=step.scene.fits.shown if on else frozenset()),
+        )
+
+    def _set_tab(self, tab: str) -> None:
+        self.session.edit(
+            "Change a step's tab",
+            change_step,
+            self.list.currentRow(),
+            lambda step: replace(step, scene=step.scene.with_display(tab=tab)),
         )
 
     def _add(self) -> None:
@@ -116,12 +156,12 @@ class LessonTab(SessionView):
         )
 
     def _use_scene(self) -> None:
-        scene = scene_of(self.session.document)
+        document = self.session.document
         self.session.edit(
             "Change a step's scene",
             change_step,
             self.list.currentRow(),
-            lambda step: replace(step, scene=scene),
+            lambda step: with_scene(step, document),
         )
 
     def _play(self) -> None:
