@@ -1,11 +1,12 @@
 """Small dialogs. None of them blocks the event loop: each reports back through a callback."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from lse_gui.errors import InputError
 from lse_gui.files.tables import read_cell
-from lse_gui.model.numbers import cell_text
+from lse_gui.model.numbers import cell_text, magnitude
 from lse_gui.model.ranges import drawable
 from lse_gui.model.remarks import rows_left_out, rows_summary
 from lse_gui.model.settings import Range
@@ -32,11 +33,18 @@ from lse_gui.views.widgets import column, label, named
 D = TypeVar("D", bound=QDialog)
 _BUTTON = QDialogButtonBox.StandardButton
 _MOST_LISTED = 20_000
+# Windows allows none of these in a file's name.
+_NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*]')
 
 
-def opened(dialog: D) -> D:
+def opened(dialog: D, modal: bool = True) -> D:
+    # A window takes its parent's colours and size of type only when told to.
+    dialog.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
+    if parent := dialog.parentWidget():
+        dialog.setPalette(parent.window().palette())
+        dialog.setFont(parent.window().font())
     dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    dialog.open() if modal else dialog.show()
     return dialog
 
 
@@ -54,16 +62,27 @@ class Form(QDialog):
     """OK calls `accepted`; if that raises `InputError`, the dialog says why and stays."""
 
     def __init__(
-        self, parent: QWidget, title: str, body: QLayout, accepted: Callable[[], object] | None
+        self,
+        parent: QWidget,
+        title: str,
+        body: QLayout,
+        accepted: Callable[[], object] | None,
+        verb: str = "",
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._accepted, self.problem = accepted, label(wrap=True)
         self.problem.hide()
         buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel if accepted else _BUTTON.Close)
+        if verb:
+            buttons.button(_BUTTON.Ok).setText(verb)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(body, self.problem, buttons, margin=12, spacing=10))
+
+    def ask_for(self, size: QSize) -> None:
+        """Takes this size, or as much of it as the screen has."""
+        self.resize(size.boundedTo(self.screen().availableSize() - QSize(16, 48)))
 
     def accept(self) -> None:
         try:
@@ -86,8 +105,9 @@ def ask_ranges(
     grid, fields = QGridLayout(), []
     for line, (axis, span) in enumerate(zip(axes, now, strict=True)):
         axis = Column(axis.name) if axis.kind == "text" else axis
+        places = 3 - magnitude(span[1] - span[0])
         ends = [
-            named(QLineEdit(cell_text(end, axis)), f"{axis.name} {word}")
+            named(QLineEdit(cell_text(round(end, places), axis)), f"{axis.name} {word}")
             for end, word in zip(span, ("from", "to"), strict=True)
         ]
         for place, widget in enumerate((label(f"{axis.name} from"), ends[0], label("to"), ends[1])):
@@ -119,7 +139,7 @@ def ask_path(
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.filterSelected.connect(use_suffix_of)
         use_suffix_of(kinds[0])
-        dialog.selectFile(save_as)
+        dialog.selectFile(_NOT_IN_NAMES.sub("", save_as))
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
 
