@@ -88,7 +88,7 @@ def _sample_table(name: str) -> Table:
 def _next_scene(scene: Document, entry: dict[str, Any]) -> Document:
     """A step that names a source starts afresh. Any other changes the scene before it."""
     if "model" in entry:
-        scene = model_document(entry["model"], "")
+        scene = model_document(entry["model"].strip(), "")
     elif _SOURCES & entry.keys():
         columns = [Column(name) for name in entry.get("columns", "xy")]
         table = (
