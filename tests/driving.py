@@ -3,12 +3,23 @@
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QStyle,
+    QStyleOptionSlider,
+    QWidget,
+)
 
 from lse_gui.model.example import example
 from lse_gui.views.snapshot import settle
 from lse_gui.views.tabs.deck import TABS
 from lse_gui.views.tabs.experiments import EXPERIMENTS
+from lse_gui.views.variables import VariablePicker
 from lse_gui.views.window import MainWindow
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -62,6 +73,8 @@ class Driver:
     def __init__(self, document=None, size=(1280, 800)):
         self.window = MainWindow(document or example())
         self.session = self.window.session
+        self.said = []
+        self.session.said.connect(self.said.append)
         self.window.resize(*size)
         self.window.show()
         self.activate()
@@ -78,6 +91,15 @@ class Driver:
     @property
     def figure(self):
         return self.window.panel.canvas.scene.figure
+
+    @property
+    def picker(self):
+        return self.window.findChild(VariablePicker)
+
+    def line(self):
+        """The LLSE's intercept and slopes, for the target on show."""
+        polynomial = self.analysis.require("llse").polynomials[self.analysis.variables.shown_y]
+        return [float(coefficient) for coefficient in polynomial.coefficients]
 
     def activate(self):
         self.window.activateWindow()
@@ -114,6 +136,30 @@ class Driver:
         self.session.flushing.emit()
         self.settle()
 
+    def type(self, text):
+        """Into whatever has the focus, which may change on the way. A tab or a newline is that key."""
+        for character in text:
+            key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(character, character)
+            QTest.keyClick(QApplication.focusWidget(), key)
+            QApplication.processEvents()
+
+    def slide(self, slider, share, let_go=True):
+        """Drags a slider's handle to a share of its length."""
+        option = QStyleOptionSlider()
+        slider.initStyleOption(option)
+        handle = slider.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, slider
+        )
+        end = handle.width() / 2 + share * (slider.width() - handle.width()), handle.center().y()
+        Mouse(slider).drag(handle.center().toTuple(), end, let_go=let_go)
+        self.settle()
+
+    def present(self, size=(1024, 768)):
+        """On a projector of this size."""
+        self.window.setFixedSize(*size)
+        self.window.present(True, full_screen=False)
+        self.settle()
+
     def press(self, button):
         assert button.isVisible() and button.isEnabled()
         QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
@@ -129,7 +175,10 @@ class Driver:
 
     def click_item(self, view, index):
         view.scrollTo(index)
-        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        self.click_at(view.viewport(), view.visualRect(index).center())
+
+    def click_at(self, widget, place):
+        QTest.mouseClick(widget, LEFT, pos=place)
         self.settle()
 
     def edit_cell(self, view, row, column, text):
