@@ -35,7 +35,7 @@ class Chart:
         # A low chart has its title beside the axis, where it costs no height.
         beside = theme.measure(titles[0], 0.92)[0] + theme.px(22)
         plain = not _ticks(x_range, logs[0], 4).note
-        beside *= plain and area.height() < 11 * line and beside < area.width() / 3
+        beside *= plain and area.height() < 12 * line and beside < area.width() / 3
         top, height = area.top() + 1.9 * line, max(area.height() - (3.3 if beside else 4.4) * line, 8)
         up = _ticks(y_range, logs[1], height / (1.7 * line))
         left = (

@@ -37,8 +37,11 @@ def test_a_homework_table_is_typed_straight_in(open_window):
     app = open_window(blank((0, 10), (0, 10)))
     tab, fits = app.tab("data"), app.document.fits
     app.click_item(tab.table, tab.cells.index(0, 0))
-    app.type("1\t2\t2\t4.5\t3\t-1\n")
-    assert app.points() == [(1, 2), (2, 4.5), (3, -1)]
+    app.type("1\t2\t2\t4.5\n")
+    assert app.document.display.x_range == (0, 10)
+    app.type("30\t-1\n4\t0\n")
+    assert app.points() == [(1, 2), (2, 4.5), (30, -1), (4, 0)]
+    assert app.document.display.x_range[1] > 30 and app.document.display.y_range[0] < -1
     assert app.document.fits == fits
 
 

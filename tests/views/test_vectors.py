@@ -78,6 +78,11 @@ def test_correlated_observations_are_not_seen_end_on(open_window, sign):
     assert abs(Camera(app.window.plot_area.plots["space"].angles()).turned(along_the_cloud)[0]) > 0.8
 
 
+def test_a_plane_that_rises_with_both_observations_rises_to_the_right(open_window):
+    space = open_window(document("ab")).window.plot_area.plots["space"]
+    assert (Camera(space.angles()).turned(np.eye(3)[:2])[:, 0] > 0).all()
+
+
 def test_with_three_observations_each_plot_and_target_can_be_chosen(open_window):
     app = open_window(document("abc", "yz"))
     area = app.window.plot_area

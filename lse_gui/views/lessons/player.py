@@ -1,13 +1,16 @@
 """Stepping through a lesson. It borrows the session, and gives the user's own work back untouched."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from lse_gui.errors import Undefined
 from lse_gui.files.demos import demo_steps, demos
 from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Step
+from lse_gui.model.experiments.overfit import error_curves
 from lse_gui.model.history import History
 from lse_gui.model.lessons import MATHEMATICS, concealed, revealed
 from lse_gui.views.keeper import Keeper
@@ -140,4 +143,7 @@ def _warm(to_come: tuple[Step, ...], demo: str | None, colours: list[str], progr
         for latex in MATHEMATICS.findall(text):
             progress(0)
             typeset(latex, colour)
-    analyse(step.scene).prepare()
+    analysis = analyse(step.scene).prepare()
+    if step.scene.experiment.name == "overfit" and step.scene.model:
+        with suppress(Undefined):
+            error_curves(analysis, progress)

@@ -118,14 +118,15 @@ class Cells(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
         row, column, text = self._row(index.row()), index.column(), str(value).strip()
         # An editor may outlive the table that it was opened on.
-        if text == self._text(row, column) or self._document.table is not self._session.document.table:
+        now = self._session.document.table
+        if text == self._text(row, column) or now.origin is not self._document.table.origin or row > now.size:
             return False
 
         def change(document: Document) -> Document:
             kind = document.table.columns[column]
             if kind.kind == "text":
                 return edits.set_label(document, row, column, text)
-            return edits.set_cell(document, row, column, read_cell(text, kind))
+            return _showing(edits.set_cell(document, row, column, read_cell(text, kind)), row)
 
         return self._session.edit("Edit a cell", change)
 
@@ -143,6 +144,16 @@ class Cells(QAbstractTableModel):
             return cell_text(float(held.values[index][place]), column)
         value = float(table.blocks[row // BLOCK_ROWS].cells[index][row % BLOCK_ROWS])
         return cell_text(value, column) or column.unread.get(row, "")
+
+
+def _showing(document: Document, row: int) -> Document:
+    """The axes are fitted afresh if the typed point lies beyond them."""
+    table, chosen, display = document.table, document.variables, document.display
+    point = [table.cells(table.index(name), np.array([row]))[0] for name in (chosen.x_name, chosen.y_name)]
+    spans = zip(point, (display.x_range, display.y_range), strict=True)
+    if np.isnan(point).any() or all(not span or span[0] <= value <= span[1] for value, span in spans):
+        return document
+    return document.with_display(x_range=None, y_range=None)
 
 
 def _place(rows: Indices, row: int) -> int | None:

@@ -133,7 +133,8 @@ def _clearest_view(analysis: Analysis) -> tuple[float, float]:
         slopes = floats(line.polynomials[analysis.variables.shown_y].coefficients[1:3]) * sizes[:2] / sizes[2]
         # The cosine between the plane's upward normal and the line of sight.
         openness = np.cross(down, right) @ np.append(-slopes, 1) / np.hypot(np.hypot(*slopes), 1)
-        rises = right[:, :2] @ slopes >= 0
-        score = (across + 0.01) * np.exp(-(((openness - 0.45) / 0.35) ** 2)) * (1 + 0.3 * rises)
+        # An axis that runs to the left makes a rising plane seem to fall.
+        rightwards = (right[:, :2] > 0).sum(axis=1)
+        score = (across + 0.01) * np.exp(-(((openness - 0.4) / 0.45) ** 2)) * 1.3**rightwards
     azimuth, elevation = _VIEWS[np.nan_to_num(score).argmax()].tolist()
     return azimuth, elevation
