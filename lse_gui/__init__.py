@@ -1,40 +1,23 @@
-"""See least-squares estimation. Importing this loads no Qt."""
+"""See least-squares estimation. Importing this loads no Qt, and numpy only on first use."""
 
-from typing import TYPE_CHECKING
-
-from numpy.typing import ArrayLike
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from lse_gui.errors import InputError, Undefined
-from lse_gui.model.from_arrays import from_arrays
-from lse_gui.model.settings import requested_fits
-from lse_gui.result import Estimate, Result
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QMainWindow
+    from lse_gui.interface import fit, show
+    from lse_gui.result import Estimate, Result
 
 __all__ = ["Estimate", "InputError", "Result", "Undefined", "fit", "show"]
 
 
-def fit(
-    x: ArrayLike,
-    y: ArrayLike,
-    weights: ArrayLike | None = None,
-    *,
-    degree: int | None = None,
-    intercept: bool = True,
-    bins: int | None = None,
-) -> Result:
-    """Fits y on x, each shaped (rows,) or (rows, variables). Rows with a NaN are left out.
-
-    `degree` and `intercept` shape `Result.polynomial`; `bins` groups `Result.mmse` by that many bins.
-    """
-    return Result(from_arrays(x, y, weights).with_fits(**requested_fits(degree, intercept, bins)))
+def __getattr__(name: str) -> Any:
+    """The command line sets up numpy's threads, so it must run before anything imports numpy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'lse_gui' has no attribute {name!r}")
+    return getattr(import_module("lse_gui.interface"), name)
 
 
-def show(
-    x: ArrayLike, y: ArrayLike, block: bool = True, *, weights: ArrayLike | None = None
-) -> "QMainWindow":
-    """Opens the window on the points. With `block`, returns only when it has been closed."""
-    from lse_gui.app import open_window
-
-    return open_window(from_arrays(x, y, weights), block=block)
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

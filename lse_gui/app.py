@@ -1,5 +1,6 @@
 """Starting Qt and opening a window."""
 
+import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -47,6 +48,7 @@ def open_window(document: Document, block: bool) -> "MainWindow":
 
 def launch(source: Path | None, request: Request, demo: str | None, present: bool) -> None:
     """Runs the app on a file, a demo or the example, until its window closes."""
+    gc.disable()
     app = application()
     from lse_gui.views.failures import report_failure
     from lse_gui.views.window import MainWindow
@@ -61,6 +63,9 @@ def launch(source: Path | None, request: Request, demo: str | None, present: boo
     if present:
         window.present(True)
     window.recovery.offer()
+    # What was loaded stays, so the collector need not walk it at launch or in the middle of a drag.
+    gc.freeze()
+    gc.enable()
     app.exec()
 
 

@@ -1,6 +1,7 @@
 """The command line."""
 
 import io
+import os
 import sys
 import traceback
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -22,6 +23,8 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # No matrix here is large enough to gain from threads, and on a busy machine waiting for them is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stderr is None:
         return _run_without_console(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

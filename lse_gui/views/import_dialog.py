@@ -1,6 +1,5 @@
 """Import options beside a live preview of the table that they give."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -29,6 +28,7 @@ from lse_gui.model.numbers import cell_text
 from lse_gui.model.table import SkippedLines, Table
 from lse_gui.views.dialogs import message_box, opened
 from lse_gui.views.widgets import Choice, column, label, row
+from lse_gui.views.wording import in_words
 from lse_gui.views.worker import Worker
 
 PREVIEW_ROWS = 50
@@ -60,22 +60,6 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
         },
     ),
 }
-# The reader's messages name the command line's flags.
-_FLAG_WORDS = {
-    "--decimal .": "decimal point",
-    "--decimal ,": "decimal comma",
-    "--date-order dmy": "day first",
-    "--date-order mdy": "month first",
-    "--separator comma": "comma as separator",
-    "--header-row": "header row",
-    "--separator": "the separator",
-    "--encoding": "the import options",
-    "--sheet": "the sheet option",
-}
-
-
-def in_words(message: str) -> str:
-    return re.sub("|".join(map(re.escape, _FLAG_WORDS)), lambda flag: _FLAG_WORDS[flag[0]], message)
 
 
 def offer_import_options(parent: QWidget, refusal: str, show_options: Callable[[], object]) -> None:

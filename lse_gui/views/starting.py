@@ -23,6 +23,8 @@ def start_qt(needs_display: bool) -> QApplication:
     else:
         app = _start_on(_display_platforms() if needs_display else ["offscreen"])
     app.setStyle("Fusion")
+    # A frame waits this long for a worker each time that it needs the interpreter back.
+    sys.setswitchinterval(0.0005)
     return app
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 _COLOURS = {
     "paper": ("#ffffff", "#14181f"),
     "chrome": ("#f3f5f8", "#1e242e"),
+    "field": ("#ffffff", "#303947"),
     "rule": ("#d3d9e1", "#3a4352"),
     "grid": ("#eceff3", "#232a35"),
     "ink": ("#16202e", "#eef2f7"),
@@ -40,6 +41,8 @@ _DASHES = {
     "absolute": (8.0, 2.0),
     "median": (1.5, 2.5),
 }
+# The palette's role for the page. On a dark one, fields and check boxes need a lighter base to be seen.
+PAPER = QPalette.ColorRole.ToolTipBase
 _TEXT_PIXELS = 13
 # Figures share one width, so a number that changes need not be measured again.
 _ALL_ZEROS = str.maketrans("123456789", "0" * 9)
@@ -95,7 +98,8 @@ class Theme(NamedTuple):
     def palette(self) -> QPalette:
         palette, role = QPalette(self.colour("chrome"), self.colour("chrome")), QPalette.ColorRole
         for parts, colour in (
-            ((role.Base, role.ToolTipBase, role.HighlightedText), self.colour("paper")),
+            ((PAPER, role.HighlightedText), self.colour("paper")),
+            ((role.Base,), self.colour("field")),
             ((role.AlternateBase,), self.colour("chrome")),
             ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), self.colour("ink")),
             ((role.Highlight, role.Link, role.Accent), self.colour("accent")),

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from lse_gui.model.analysis import Analysis
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.session import Session
+from lse_gui.views.theme import PAPER
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
@@ -205,7 +206,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setBackgroundRole(QPalette.ColorRole.Base)
+    area.setBackgroundRole(PAPER)
     area.setWidget(widget)
     return area
 

@@ -6,6 +6,8 @@ import sys
 import tempfile
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# As the command line does. The baselines are no slower for it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from lse_gui.app import application
 from tests.benchmarks import actions, frames, programs

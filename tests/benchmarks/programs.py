@@ -1,5 +1,6 @@
 """The Python interface, and whole processes."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -60,6 +61,8 @@ def python():
 def processes():
     """Whole processes, from start to exit."""
     folder = Path(os.environ["LSE_GUI_STATE"])
+
+    compileall.compile_dir(Path(lse_gui.__file__).parent, quiet=1)
 
     def run(*arguments):
         return subprocess.run(

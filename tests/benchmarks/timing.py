@@ -116,10 +116,12 @@ def typical(responses):
 @contextmanager
 def window_on(document, size=(1280, 800)):
     driver = Driver(document, size)
+    gc.freeze()
     try:
         yield driver
     finally:
         driver.window.close_now()
         driver.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.unfreeze()
         gc.collect()

@@ -1,7 +1,7 @@
 """Above the plots during a lesson: the step's words, and the buttons that move through it."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.lessons import filled
@@ -9,6 +9,7 @@ from lse_gui.views.drawing import LEFT, RIGHT, Drawing
 from lse_gui.views.lessons.player import Player
 from lse_gui.views.lessons.prose import draw_prose
 from lse_gui.views.session import Session
+from lse_gui.views.theme import PAPER
 from lse_gui.views.widgets import STRETCH, Canvas, SessionView, button, column, holding, row
 
 # A long text is set smaller, down to the last of these sizes, rather than take over the window.
@@ -83,7 +84,7 @@ class Card(SessionView):
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__(session)
         self._player = player
-        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setBackgroundRole(PAPER)
         self.setAutoFillBackground(True)
         self.words = Words(session, player)
         self.back, self.next = (

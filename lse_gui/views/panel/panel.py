@@ -4,7 +4,6 @@ import html
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from lse_gui.model.analysis import Analysis
@@ -16,6 +15,7 @@ from lse_gui.model.figures.observations import shown_pair
 from lse_gui.model.ladder import why_not_nested
 from lse_gui.views.panel.canvas import FigureCanvas
 from lse_gui.views.session import Session
+from lse_gui.views.theme import PAPER
 from lse_gui.views.widgets import STRETCH, Choice, SessionView, button, column, holding, label, row
 
 
@@ -24,7 +24,7 @@ class ProjectionPanel(SessionView):
         super().__init__(session)
         self.setObjectName("projection")
         self.setAccessibleName("Projection panel")
-        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setBackgroundRole(PAPER)
         self.setAutoFillBackground(True)
         self.canvas = FigureCanvas(session)
         self.setFocusProxy(self.canvas)

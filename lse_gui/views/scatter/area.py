@@ -1,7 +1,7 @@
 """The left half of the window: the scatter or, with several observations, a choice of plots."""
 
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from lse_gui.model.analysis import Analysis
@@ -11,6 +11,7 @@ from lse_gui.views.scatter.editor import ScatterEditor
 from lse_gui.views.scatter.plot import ScatterPlot
 from lse_gui.views.scatter.tools import TOOLS
 from lse_gui.views.session import Session
+from lse_gui.views.theme import PAPER
 from lse_gui.views.vector.predicted import PredictedCanvas
 from lse_gui.views.vector.space import SpaceCanvas
 from lse_gui.views.widgets import STRETCH, Canvas, Choice, SessionView, column, holding, row
@@ -21,7 +22,7 @@ class PlotArea(SessionView):
 
     def __init__(self, session: Session, for_file: bool = False) -> None:
         super().__init__(session)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setBackgroundRole(PAPER)
         self.setAutoFillBackground(True)
         self._for_file = for_file
         self.scatter = ScatterPlot(session, as_shapes=True) if for_file else ScatterEditor(session)

@@ -21,6 +21,7 @@ from lse_gui.views.drawing import RIGHT, Drawing
 from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
 from lse_gui.views.widgets import STRETCH, Choice, Line, SessionView, Spin, column, holding, label, named, row
+from lse_gui.views.wording import in_words
 
 _SWITCH, _EQUATION, _OPTIONS, _MSE, _R2, _PREDICTION = range(6)
 _OFF = FitLine("", "", "")
@@ -68,7 +69,7 @@ class FitsTab(SessionView):
         remarks = [] if hidden else notes(analysis)
         if point is not None and analysis.extrapolates(point):
             remarks.insert(0, "This prediction is outside the data, so it extrapolates.")
-        self.notes.set_text(" ".join(remarks))
+        self.notes.set_text(in_words(" ".join(remarks)))
         if not self.at.hasFocus():
             axes = map(analysis.document.axis, analysis.variables.x)
             self.at.setText("" if point is None else ", ".join(map(cell_text, point.tolist(), axes)))
