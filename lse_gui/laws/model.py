@@ -1,17 +1,21 @@
 """A parsed model: its variables as formulas, from which come samples and joint laws."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.errors import InputError
 from lse_gui.laws.expression import Expr
-from lse_gui.laws.law import Law
 from lse_gui.laws.operations import quietly
 from lse_gui.laws.system import System, columns, draw_into, weight_of
+
+if TYPE_CHECKING:
+    from lse_gui.laws.law import Law
 
 _PILOT = 1 << 16
 _MOST_PROPOSALS = 200_000_000
@@ -37,6 +41,8 @@ class Model:
 
     def law(self, x: tuple[str, ...], y: tuple[str, ...], quick: bool = False) -> Law:
         """The joint law of observations `x` and targets `y`. `quick` trades accuracy for speed."""
+        from lse_gui.laws.law import Law
+
         for name in (*x, *y):
             if name not in self.formulas:
                 raise InputError(f"The model has no variable {name}. It has {', '.join(self.variables)}.")

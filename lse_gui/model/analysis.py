@@ -1,10 +1,13 @@
 """What follows from a document. The window, the command line and Python all read this."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +21,6 @@ from lse_gui.estimation.exact import floats
 from lse_gui.estimation.geometry import Geometry, dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.pools import Pool, Rows
-from lse_gui.laws import Law, Picture
 from lse_gui.model.document import Document
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.guess import Comparison, compare
@@ -26,6 +28,10 @@ from lse_gui.model.modelling import law_of, picture_of
 from lse_gui.model.numbers import subscript
 from lse_gui.model.sampled import Sampled
 from lse_gui.model.settings import EstimatorKey
+
+if TYPE_CHECKING:
+    from lse_gui.laws.law import Law
+    from lse_gui.laws.picture import Picture
 
 _LETTERS = re.compile(r"(?<![A-Za-z])[abcdB]?[XY]+(?![A-Za-z])|(?<![A-Za-z])x(?![A-Za-z])")
 _SWAPPED = str.maketrans("XYx", "YXy")
@@ -48,7 +54,7 @@ class Analysis:
         self.quick = before_gesture is not None and before_gesture.model != document.model
         self._fits: dict[EstimatorKey, Fit | Undefined] = {}
 
-    def seen_as(self, document: Document) -> "Analysis":
+    def seen_as(self, document: Document) -> Analysis:
         """These results, for a document that differs from this one's only in its ranges or cameras."""
         other = copy(self)
         other.document, other.display = document, document.display
@@ -79,7 +85,7 @@ class Analysis:
         return None
 
     @cached_property
-    def truth(self) -> "Analysis | None":
+    def truth(self) -> Analysis | None:
         """The model's own analysis, when this one is of samples drawn from it."""
         document = self.document
         return (

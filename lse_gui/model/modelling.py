@@ -1,20 +1,26 @@
 """Documents whose source is a probability model: reading its text, and editing it."""
 
+from __future__ import annotations
+
 import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lse_gui.errors import InputError
-from lse_gui.laws import Law, Model, Picture, parse, with_parameter
+from lse_gui.laws import Model, parse, with_parameter
 from lse_gui.model.choosing import choose
 from lse_gui.model.document import Document
 from lse_gui.model.edits import choose_variables
 from lse_gui.model.numbers import round_step
 from lse_gui.model.settings import Display, Variables
 from lse_gui.model.table import Column
+
+if TYPE_CHECKING:
+    from lse_gui.laws.law import Law
+    from lse_gui.laws.picture import Picture
 
 _NUMBER = r"[-−]?\d+(?:\.\d+)?"
 _STATED_RANGE = re.compile(rf"#.*?({_NUMBER}) to ({_NUMBER})")

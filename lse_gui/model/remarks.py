@@ -43,11 +43,6 @@ def rows_left_out(analysis: Analysis) -> Iterator[str]:
             yield f"{place}: {reason.removeprefix('with ')}"
 
 
-def is_perfect(analysis: Analysis, fit: Fit) -> bool:
-    target = analysis.variables.shown_y
-    return bool(fit.errors[target] <= analysis.dust**2 + fit.uncertainty * fit.variances[target])
-
-
 def degeneracy(analysis: Analysis) -> str | None:
     """The one thing to know about data that leaves the estimators little to do."""
     sampled, moments, say = analysis.sampled, analysis.moments, analysis.say

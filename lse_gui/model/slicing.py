@@ -1,5 +1,7 @@
 """The conditional law of Y at one value of X, for samples and for models, and its mean along X."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,9 +12,9 @@ from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.source import ConditionalMean
-from lse_gui.laws import Law
 
 if TYPE_CHECKING:
+    from lse_gui.laws.law import Law
     from lse_gui.model.analysis import Analysis
 
 CURVE_POINTS = 240
@@ -30,7 +32,7 @@ class Conditional(NamedTuple):
     density: Floats
 
 
-def conditional_at(analysis: "Analysis", x: float) -> Conditional:
+def conditional_at(analysis: Analysis, x: float) -> Conditional:
     """Raises `Undefined` where X takes no such value."""
     if analysis.document.is_vector:
         raise Undefined("A slice needs a single observation.")

@@ -129,3 +129,10 @@ def test_the_bar_splits_the_variance(points):
 )
 def test_degenerate_data_gets_a_plain_sentence(document, words):
     assert words in figure(document, "nested").caption
+
+
+def test_the_printed_terms_of_pythagoras_add_up():
+    whole, parts = (
+        figure(from_arrays([0, 1, 2], [1, 0, 4.2]).with_display(digits=2), "lines").identity[1].split(" = ")
+    )
+    assert round(sum(map(float, parts.split(" + "))), len(whole.partition(".")[2])) == float(whole)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from lse_gui.model.example import blank
 from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.modelling import model_document
 from tests.driving import NO_BUTTON, NO_KEYS
 
 POINTS = [(1, 2), (3, 5), (5, 4), (7, 8), (9, 6)]
@@ -203,3 +204,29 @@ def test_bins_hold_still_during_a_drag(open_window):
     assert driver.analysis.bins == bins
     driver.mouse.release(driver.pixel(9.5, 5))
     assert driver.analysis.bins.high == pytest.approx(9.5, abs=0.03)
+
+
+def test_erasing_among_many_blocks_updates_the_fits_and_the_picture_before_the_release(open_window):
+    x, y = np.random.default_rng(0).uniform(1, 9, (2, 150_000))
+    driver = open_window(framed(x, y))
+    driver.key("E", "5")
+    driver.drag((2, 7), (3, 7), let_go=False)
+    assert colour_at(driver, 2.5, 7.1).lightness() > 230
+    assert_fits_every_point(driver)
+    driver.mouse.release(driver.pixel(3, 7))
+    driver.settle()
+    assert 140_000 < len(driver.points()) < 149_000
+    assert_fits_every_point(driver)
+
+
+def test_curves_that_coincide_share_a_label(open_window):
+    driver = open_window(framed([1, 1, 5, 5], [1, 2, 6, 7]))
+    assert "LLSE = QLSE" in shown(driver)
+
+
+def test_a_model_keeps_its_conditional_mean_through_a_pan(open_window):
+    text = "X ~ Uniform(0, 30)\nZ ~ Normal(0, 1)\nY = 5 + 3*sin(X) + Z"
+    document = model_document(text, "").with_fits(shown=frozenset({"mmse"}))
+    driver = open_window(document.with_display(x_range=(0, 10), y_range=(0, 10), tab="fits"))
+    driver.drag((8, 5), (2, 5), button=Qt.MouseButton.RightButton)
+    assert colour_at(driver, 14, 5 + 3 * np.sin(14)).name() == driver.session.theme.colour("mmse").name()

@@ -1,10 +1,12 @@
 """Any function of X, such as a typed guess, as a vector beside Y and its estimates."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from gmpy2 import mpq
@@ -17,12 +19,13 @@ from lse_gui.estimation.geometry import Computed, Geometry
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.pools import Part, Pool, Rows
 from lse_gui.estimation.projection import Vector
-from lse_gui.laws import Law, function_of
+from lse_gui.laws import function_of
 from lse_gui.laws.coefficients import coefficients_of
 from lse_gui.model.settings import MOST_DEGREE, EstimatorKey
 from lse_gui.model.table import LARGEST_VALUE
 
 if TYPE_CHECKING:
+    from lse_gui.laws.law import Law
     from lse_gui.model.analysis import Analysis
 
 Function = Callable[[Floats], Floats]
@@ -38,7 +41,7 @@ class Typed:
     coefficients: Rationals | None
 
 
-def typed_function(analysis: "Analysis", text: str) -> Typed:
+def typed_function(analysis: Analysis, text: str) -> Typed:
     """X may be written as the letter on its axis, in either case, or by the variable's name."""
     letter = analysis.say("X")
     return _read(text, tuple(dict.fromkeys([letter, letter.lower(), analysis.variables.x_name])))
@@ -59,7 +62,7 @@ class Evaluation:
     A polynomial is in the span of the powers. Any other function joins the source as a second target.
     """
 
-    def __init__(self, analysis: "Analysis", keys: Sequence[EstimatorKey], typed: Typed) -> None:
+    def __init__(self, analysis: Analysis, keys: Sequence[EstimatorKey], typed: Typed) -> None:
         self._fits = {key: analysis.require(key) for key in keys}
         own = 0 if typed.coefficients is None else len(typed.coefficients) - 1
         degree = max(
@@ -88,7 +91,7 @@ class Evaluation:
         return self.geometry.vector(fit)
 
 
-def _estimates(analysis: "Analysis", typed: Typed, degree: int) -> Estimates:
+def _estimates(analysis: Analysis, typed: Typed, degree: int) -> Estimates:
     targets, computed = len(analysis.variables.y), typed.coefficients is None
     if not analysis.sampled:
         return Estimates(_law_with(analysis.law, typed), 1, targets + 1) if computed else analysis.estimates
@@ -122,9 +125,7 @@ def _error_product(estimates: Estimates, conditional: ConditionalFit, target: in
     """E[(Y − E[Y|X]) · the last target]."""
     if isinstance(conditional.means, GroupMeans):
         return conditional.means.error_products[target, -1]
-    law, moments = estimates.source, estimates.target_moments
-    assert isinstance(law, Law)
-    x, y, weights = law.nodes()
+    moments, (x, y, weights) = estimates.target_moments, cast("Law", estimates.source).nodes()
     means = np.nan_to_num(conditional(x)[:, target], nan=float(moments.means[target]))
     error, function = y[:, target] - means, y[:, -1] - float(moments.means[-1])
     found, size = float(weights @ (error * function)), moments.sd(target) * moments.sd(-1)

@@ -1,7 +1,10 @@
 """A model on the scatter: its density, its masses, the handles that reshape it, and a slice at one x."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,7 +12,6 @@ from PySide6.QtGui import QImage
 
 from lse_gui.arrays import Floats
 from lse_gui.errors import InputError, Undefined
-from lse_gui.laws import Picture
 from lse_gui.model.document import Document
 from lse_gui.model.modelling import model_of
 from lse_gui.model.shapes import Shape
@@ -17,6 +19,9 @@ from lse_gui.model.slicing import conditional_at
 from lse_gui.views.scatter.points import shaded
 from lse_gui.views.scatter.stage import Handle, Stage
 from lse_gui.views.theme import Theme
+
+if TYPE_CHECKING:
+    from lse_gui.laws.picture import Picture
 
 # The radius of a mass of probability one; areas are in proportion.
 _CERTAIN = 42
