@@ -12,7 +12,7 @@ from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Step
 from lse_gui.model.experiments.overfit import error_curves
 from lse_gui.model.history import History
-from lse_gui.model.lessons import MATHEMATICS, concealed, revealed
+from lse_gui.model.lessons import MATHEMATICS, concealed, revealed, scene_of
 from lse_gui.model.preparing import prepared
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.lessons.prose import typeset
@@ -69,7 +69,8 @@ class Player(QObject):
         step = self.steps[index]
         self._session.expected_fits = step.reveals
         self.moving_on.emit()
-        self._session.use_history(History(revealed(step, step.scene) if reveal else concealed(step)))
+        scene = revealed(step, step.scene) if reveal else concealed(step)
+        self._session.use_history(History(scene_of(scene)))
         self._arriving = self._session.worker.busy
         self.changed.emit()
         colours = [self._session.theme.colour(role).name() for role in ("ink", "accent")]
