@@ -37,7 +37,7 @@ _LETTERS = re.compile(r"(?<![A-Za-z])[abcdB]?[XY]+(?![A-Za-z])|(?<![A-Za-z])x(?!
 _SWAPPED = str.maketrans("XYx", "YXy")
 # With more rows than this, the line of least absolute error waits for the end of a drag.
 _ABSOLUTE_IN_GESTURE = 600
-_LATTICE_ERROR = 1e-3
+_LATTICE_ERROR = 3e-3
 
 
 class Analysis:

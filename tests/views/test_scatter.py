@@ -230,3 +230,13 @@ def test_a_model_keeps_its_conditional_mean_through_a_pan(open_window):
     driver = open_window(document.with_display(x_range=(0, 10), y_range=(0, 10), tab="fits"))
     driver.drag((8, 5), (2, 5), button=Qt.MouseButton.RightButton)
     assert colour_at(driver, 14, 5 + 3 * np.sin(14)).name() == driver.session.theme.colour("mmse").name()
+
+
+@pytest.mark.parametrize("tool", "PB")
+@pytest.mark.parametrize("shape", [(1, 2), (2, 1)])
+def test_no_point_is_drawn_that_would_lack_a_variable(open_window, tool, shape):
+    x, y = (np.random.default_rng(0).uniform(1, 9, (6, count)) for count in shape)
+    driver = open_window(framed(x, y).with_display(plot="observation"))
+    driver.key(tool)
+    driver.click(5, 5)
+    assert driver.document.table.size == 6 and "would lack" in driver.window.status.message.whole

@@ -4,9 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.equations import line_text
-from lse_gui.model.numbers import located, number
-from lse_gui.model.readout import fit_line
+from lse_gui.model.readout import absolute_lines, fit_line
 from lse_gui.views.chart import Chart
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.experiments.page import Page
@@ -22,19 +20,12 @@ class AbsolutePage(Page):
         self.lay_out(shares=(3, 2))
 
     def show_state(self, analysis: Analysis) -> str:
-        best = analysis.absolute or analysis.fit_absolute()
-        exact = analysis.sampled or analysis.atoms(10**6)
-        digits, spread = (
-            analysis.display.digits if exact else 2,
-            analysis.estimates.target_moments.sd(analysis.variables.shown_y),
-        )
+        median, best = absolute_lines(analysis, analysis.absolute or analysis.fit_absolute()).values()
         mean, line = (fit_line(analysis, key).equation.partition(" = ")[2] for key in ("mean", "llse"))
-        median = located(best.median, digits, spread, analysis.dust if exact else 0.01 * spread)
         return (
             f"Least squared error:  mean {mean},  line {line}\n"
-            f"Least absolute error:  median {median},  "
-            f"line {analysis.say(line_text(analysis, best.coefficients, 0.0 if exact else 0.003))}\n"
-            f"That line misses by {number(best.error, digits, analysis.dust)} on average."
+            f"Least absolute error:  median {median.equation},  line {best.equation}\n"
+            f"That line misses by {best.mse} on average."
             + "\nDrag one point far away, and see which line follows it."
             * (analysis.sampled is not None)
         )

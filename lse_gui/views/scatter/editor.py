@@ -166,10 +166,9 @@ class ScatterEditor(ScatterPlot):
         if not self.stage.analysis.sampled and (tool.adds_points or tool.round):
             reshape_model(press, tool)
             return None
-        if tool.adds_points and self.session.document.is_vector:
-            self.session.said.emit(
-                "A new point would lack the other observations. Add a row in the Data tab."
-            )
+        chosen = self.session.document.variables
+        if tool.adds_points and len(chosen.x) + len(chosen.y) > 2:
+            self.session.said.emit("A new point would lack the other variables. Add a row in the Data tab.")
             return None
         return tool.begin(press)
 
