@@ -165,8 +165,11 @@ class Analysis:
 
     def coincide(self, first: EstimatorKey, second: EstimatorKey) -> bool:
         """Whether two shown fits are the same random variable."""
-        geometry = self.geometry
-        return geometry.is_zero(geometry.vector(self.fits[first]) - geometry.vector(self.fits[second]))
+        one, other, target = self.fits[first], self.fits[second], self.variables.shown_y
+        doubt = (1e-6 + one.uncertainty + other.uncertainty) * one.variances[target]
+        if abs(one.errors[target] - other.errors[target]) > doubt:
+            return False
+        return self.geometry.is_zero(self.geometry.vector(one) - self.geometry.vector(other))
 
     @cached_property
     def guess_or_reason(self) -> Comparison | str:

@@ -83,7 +83,10 @@ def digits_to_add_up(parts: Sequence[Rational], digits: int, most: int) -> int:
 
 def magnitude(value: Rational | float) -> int:
     """The power of ten of the first digit."""
-    return mpfr(value, 64).digits(10, 17)[1] - 1
+    close = mpfr(value, 64)
+    if 1e-300 < (size := abs(float(close))) < 1e300 and 1e-9 < (power := math.log10(size)) % 1 < 1 - 1e-9:
+        return math.floor(power)
+    return close.digits(10, 17)[1] - 1
 
 
 def round_step(size: float) -> float:

@@ -10,7 +10,8 @@ import numpy as np
 from lse_gui.arrays import Floats
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
-from lse_gui.estimation.pools import Pool
+from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.estimation.samples import Values
 from lse_gui.estimation.source import ConditionalMean
 
 if TYPE_CHECKING:
@@ -51,18 +52,23 @@ def _of_law(law: Law, x: float) -> Conditional:
 
 @lru_cache(1)
 def _of_samples(pool: Pool, bins: Bins | None, target: int, at: float) -> Conditional:
-    pieces = []
+    pieces, edges = [], bins.edge(bins.index(np.array([at])) + np.arange(2)) if bins else (at, at)
     for x, y, weights in (part.rows() for part in pool.parts()):
-        inside = bins.index(x[:, 0]) == bins.index(np.array([at])) if bins else x[:, 0] == at
+        inside = np.flatnonzero((x[:, 0] >= edges[0]) & (x[:, 0] <= edges[1]))
+        if bins and len(inside):
+            inside = inside[bins.index(x[inside, 0]) == bins.index(np.array([at]))]
         pieces.append(
-            [x[inside, 0], y[inside, target], np.ones(inside.sum()) if weights is None else weights[inside]]
+            [x[inside, 0], y[inside, target], np.ones(len(inside)) if weights is None else weights[inside]]
         )
     if not sum(len(piece[0]) for piece in pieces):
         raise Undefined("No row has that value of the observation.")
     x, y, weights = np.hstack(pieces)
     weights, nothing = weights / weights.sum(), np.empty(0)
-    values, where = np.unique(y, return_inverse=True)
-    if len(values) <= _MOST_ATOMS or np.ptp(y) < 1e-12 * np.abs(y).max():
+    if (
+        Values(_MOST_ATOMS).of(Rows(y[:, None], y[:, None])) is not None
+        or np.ptp(y) < 1e-12 * np.abs(y).max()
+    ):
+        values, where = np.unique(y, return_inverse=True)
         return Conditional(
             x, y, weights, np.column_stack([values, np.bincount(where, weights)]), nothing, nothing
         )

@@ -28,7 +28,7 @@ _CALENDAR_DAYS = (-700_000, 2_900_000)
 
 
 class Ticks(NamedTuple):
-    marks: list[tuple[float, str]]
+    marks: tuple[tuple[float, str], ...]
     # The spacing of the grid that points snap to.
     grid: float
     # What the axis title must add for the marks to be read rightly.
@@ -41,7 +41,7 @@ def ticks(low: float, high: float, column: Column, most: float) -> Ticks:
     if column.kind == "text":
         first, last = max(0, math.ceil(low)), min(len(column.labels) - 1, math.floor(high))
         shown = range(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
-        return Ticks([(float(i), _shortened(column.labels[i])) for i in shown], 1.0)
+        return Ticks(tuple((float(i), _shortened(column.labels[i])) for i in shown), 1.0)
     days = 1 / 24 if column.kind == "time" else 1.0
     if column.kind != "number" and _CALENDAR_DAYS[0] < low * days < high * days < _CALENDAR_DAYS[1]:
         for count, unit in _CALENDAR_STEPS:
@@ -67,7 +67,7 @@ def _number_ticks(low: float, high: float, most: float) -> Ticks:
         for v in values
     ]
     grid = float(step / (5 if step.as_tuple().digits == (5,) else 2))
-    return Ticks(marks, grid, " ".join(notes))
+    return Ticks(tuple(marks), grid, " ".join(notes))
 
 
 def _calendar_ticks(low: float, high: float, count: int, unit: str, days: float, column: Column) -> Ticks:
@@ -87,7 +87,7 @@ def _calendar_ticks(low: float, high: float, count: int, unit: str, days: float,
             )
     by_clock = column.kind == "date" and _DAYS_IN[unit] < 1
     note = f"from {cell_text(math.floor(low), column)}" if by_clock else ""
-    return Ticks(marks, min(1.0, count * _DAYS_IN[unit]) / days, note)
+    return Ticks(tuple(marks), min(1.0, count * _DAYS_IN[unit]) / days, note)
 
 
 def _shortened(text: str) -> str:

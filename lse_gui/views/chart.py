@@ -138,4 +138,4 @@ def _ticks(span: tuple[float, float], log: bool, most: float) -> Ticks:
         if abs(p) < 300
     ]
     marks = [mark for mark in marks if span[0] <= mark[0] <= span[1]]
-    return Ticks(marks[:: max(1, math.ceil(len(marks) / max(most, 2)))], 1.0)
+    return Ticks(tuple(marks[:: max(1, math.ceil(len(marks) / max(most, 2)))]), 1.0)

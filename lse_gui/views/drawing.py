@@ -7,7 +7,8 @@ The same list paints the screen, a PNG, an SVG and a PDF.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
@@ -163,15 +164,32 @@ class Drawing:
         align: Qt.AlignmentFlag = _CENTRE,
         wrap: bool = False,
     ) -> None:
-        font = self.theme.font(size, bold)
-        # A word joiner keeps L[Y|X] on one line.
-        shown = text.replace("|", "|\u2060") if wrap else text
-        flags, pen = align.value | _UNCLIPPED | _WRAPPED * wrap, self.theme.pen(role, 1)
+        font, pen = self.theme.font(size, bold), self.theme.pen(role, 1)
+        width, height = self.theme.measure(text, size, bold)
+        where: tuple[Any, ...]
+        if "\n" in text or (wrap and width > area.width()):
+            # A word joiner keeps L[Y|X] on one line.
+            where = (
+                area,
+                align.value | _UNCLIPPED | _WRAPPED * wrap,
+                text.replace("|", "|\u2060") if wrap else text,
+            )
+        else:
+            # Qt takes three times as long to align a line in a box as to draw it at a point.
+            across, down = _shares(align)
+            top = area.top() + down * (area.height() - height)
+            where = (
+                QPointF(
+                    area.left() + across * (area.width() - width),
+                    top + self.theme.metrics(size, bold).ascent(),
+                ),
+                text,
+            )
 
         def draw(painter: QPainter) -> None:
             painter.setPen(pen)
             painter.setFont(font)
-            painter.drawText(area, flags, shown)
+            painter.drawText(*where)
 
         self._calls.append(draw)
         self.texts.append((text, area))
@@ -185,3 +203,11 @@ class Drawing:
 
 def _polyline(corners: QPolygonF, painter: QPainter) -> None:
     painter.drawPolyline(corners)
+
+
+@cache
+def _shares(align: Qt.AlignmentFlag) -> tuple[float, float]:
+    """How much of the spare room goes to the left of a text, and how much above it."""
+    flag = Qt.AlignmentFlag
+    across = 1 if align & flag.AlignRight else 0.5 if align & flag.AlignHCenter else 0
+    return across, 1 if align & flag.AlignBottom else 0.5 if align & flag.AlignVCenter else 0

@@ -205,6 +205,10 @@ def add_demos_menu(window: "MainWindow", menu: QMenu) -> None:
     def playing() -> bool:
         return player.step is not None
 
+    def choose_demo() -> None:
+        player.expect_a_demo()
+        show_gallery(window, player.play_demo)
+
     def make_lesson() -> None:
         player.leave()
         session.look(tab="lesson")
@@ -217,7 +221,7 @@ def add_demos_menu(window: "MainWindow", menu: QMenu) -> None:
     def open_sample(sample: Sample) -> None:
         keeper.start(sample_document(sample))
 
-    add("&Demos…", partial(show_gallery, window, player.play_demo), "Ctrl+G", icon="demos")
+    add("&Demos…", choose_demo, "Ctrl+G", icon="demos")
     data = menu.addMenu("&Sample Data")
     data.aboutToShow.connect(list_samples)
     menu.addSeparator()

@@ -23,6 +23,7 @@ class Status(SessionView):
         super().__init__(session)
         self._workers: dict[Worker, str] = {}
         self._hint = ""
+        self._shown: object = None
         self.rows = QToolButton(autoRaise=True)
         self.rows.setToolTip("List the rows that are left out")
         self.rows.clicked.connect(self._list_rows)
@@ -52,10 +53,10 @@ class Status(SessionView):
     def refresh(self, analysis: Analysis) -> None:
         selected = len(self.session.selection)
         text = rows_summary(analysis) + (f" · {counted(selected, 'row')} selected" if selected else "")
-        text = self.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, round(0.6 * self.window().width())
-        )
-        self.rows.setText(text.replace("&", "&&"))
+        if (text, self.width(), self.session.theme) != self._shown:
+            self._shown = text, self.width(), self.session.theme
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(0.6 * self.width()))
+            self.rows.setText(text.replace("&", "&&"))
 
     def hint(self, text: str) -> None:
         self._hint = text

@@ -79,7 +79,7 @@ class Theme(NamedTuple):
 
     def measure(self, text: str, size: float = 1.0, bold: bool = False) -> tuple[float, float]:
         """The width and height of some lines of text."""
-        return _measure(text.translate(_ALL_ZEROS), self._pixels(size), bold)
+        return _measure(text, self._pixels(size), bold)
 
     def _pixels(self, size: float) -> int:
         return max(6, round(self.scale * _TEXT_PIXELS * size))
@@ -127,6 +127,8 @@ def _colour(theme: Theme, role: str, opacity: float) -> QColor:
 
 @lru_cache(2048)
 def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float]:
+    if (level := text.translate(_ALL_ZEROS)) != text:
+        return _measure(level, pixels, bold)
     metrics, lines = _font(pixels, bold)[1], text.split("\n")
     return max(map(metrics.horizontalAdvance, lines)), metrics.height() * len(lines)
 

@@ -151,6 +151,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         keeper = self.keeper
+        if self.session.history.in_gesture:
+            return
         name = (
             keeper.path.name
             if keeper.path and self.session.history is keeper.history

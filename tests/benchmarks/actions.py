@@ -63,6 +63,14 @@ def edits():
                 if not note or job.startswith("Move"):
                     yield Row(job + note, typical(times), polyfit(rows), usual=50)
     with window_on(scatter(10 * MILLION)) as driver:
+        yield Row("Select all, 10,000,000", key(driver, "Ctrl+A"), polyfit(10 * MILLION), worst=FROZEN)
+        driver.key("Escape", "E")
+        yield Row(
+            "Erase, 10,000,000",
+            Times(*np.max(stroke(driver, a_point(driver)), axis=0)),
+            polyfit(10 * MILLION),
+            worst=FROZEN,
+        )
         yield Row(
             "Zoom until sharp, 10,000,000",
             typical(zoom(driver, 120) for _ in range(5)),
@@ -136,6 +144,13 @@ def models():
             polyfit(MILLION),
             worst=FROZEN,
         )
+        yield Row(
+            "Open the gallery",
+            response(driver, driver.window.commands.named["Demos"].trigger),
+            bare_frame(),
+            worst=FROZEN,
+        )
+        driver.answer("Cancel")
         found = [
             response(driver, player.play_demo, name, step)
             for name in demos()

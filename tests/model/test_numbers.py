@@ -108,11 +108,11 @@ def test_ticks_are_distinct_and_read_as_their_places(low, width, unit):
 
 
 def test_a_date_axis_has_calendar_ticks():
-    assert ticks(19700, 20460, Column("day", "date"), 3).marks == [
+    assert ticks(19700, 20460, Column("day", "date"), 3).marks == (
         (19723, "2024"),
         (20089, "2025"),
         (20454, "2026"),
-    ]
+    )
 
 
 def test_the_working_is_in_fractions_where_it_is_exact():

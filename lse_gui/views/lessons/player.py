@@ -73,10 +73,15 @@ class Player(QObject):
         self._session.use_history(History(scene_of(scene)))
         self._arriving = self._session.worker.busy
         self.changed.emit()
+        self._work_ahead(self.steps[index + 1 :], self.following_demo)
+
+    def expect_a_demo(self) -> None:
+        """The first formula takes long to set, which is best done while the user is still choosing."""
+        self._work_ahead((), next(iter(demos())))
+
+    def _work_ahead(self, steps: tuple[Step, ...], demo: str | None) -> None:
         colours = [self._session.theme.colour(role).name() for role in ("ink", "accent")]
-        self._ahead.start(
-            partial(_warm, self.steps[index + 1 :], self.following_demo, colours), lambda _: None
-        )
+        self._ahead.start(partial(_warm, steps, demo, colours), lambda _: None)
 
     def forward(self) -> None:
         if not (step := self.step) or self._session.history.in_gesture:

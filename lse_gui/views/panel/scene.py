@@ -171,8 +171,10 @@ def _label_places(subspace: Subspace, corners: Floats) -> Floats:
             if subspace.role == "neutral"
             else corners[0] + np.array([[1.0], [0.0], [0.45], [0.3]]) * (corners[1] - corners[0])
         )
-    edges = (corners + np.roll(corners, 1, axis=0)) / 2
-    return np.vstack([edges[np.argsort(-edges[:, 1])], corners[corners[:, 1].argmin()]])
+    edges = ((corners + corners[[3, 0, 1, 2]]) / 2).tolist()
+    return np.array(
+        [*sorted(edges, key=lambda place: -place[1]), min(corners.tolist(), key=lambda place: place[1])]
+    )
 
 
 def _part_near(start: Floats, end: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:

@@ -155,7 +155,7 @@ class ScatterEditor(ScatterPlot):
 
     def select_all(self) -> None:
         if self.stage:
-            self.session.select(rows_in_box(self.stage, np.full(2, -np.inf), np.full(2, np.inf))[0])
+            self.session.select(rows_in_box(self.stage, np.full(2, -np.inf), np.full(2, np.inf)))
 
     def _begin(self, at: Floats, adding: bool) -> Gesture | None:
         assert self.stage

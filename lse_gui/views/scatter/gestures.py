@@ -119,7 +119,7 @@ class SelectBox(Gesture):
         self._end = pointer
 
     def finish(self) -> None:
-        rows, _ = rows_in_box(self.stage, self.start, self._end)
+        rows = rows_in_box(self.stage, self.start, self._end)
         self.session.select(np.union1d(self._kept, rows) if len(self._kept) else rows)
 
     def draw(self, drawing: Drawing) -> None:

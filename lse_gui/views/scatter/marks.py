@@ -6,6 +6,7 @@ from lse_gui.model.document import Document
 from lse_gui.model.numbers import value_text
 from lse_gui.model.readout import NO_VALUE, prediction_text
 from lse_gui.views.scatter.cloud import MOST_DOTS
+from lse_gui.views.scatter.picking import positions
 from lse_gui.views.scatter.points import dot_radius, draw_counts
 from lse_gui.views.scatter.stage import Handle, Stage
 
@@ -31,15 +32,8 @@ def draw_selection(stage: Stage) -> None:
     document, rows, sampled = stage.analysis.document, stage.selection, stage.analysis.sampled
     if not len(rows) or not sampled:
         return
-    table, held = document.table, document.held
-    columns = [table.index(name) for name in (document.variables.x_name, document.variables.y_name)]
-    some = slice(None, None, -(-len(rows) // _MOST_RINGS))
-    if held and len(held.grip.rows):
-        x, y = (held.values[i][some] for i in columns)
-    else:
-        x, y = (table.cells(i, rows[some]) for i in columns)
-    if (bins := stage.analysis.bins) and document.fits.round_x:
-        x = np.where(np.isnan(x), np.nan, bins.centre(bins.index(np.nan_to_num(x))))
+    some, held = slice(None, None, -(-len(rows) // _MOST_RINGS)), document.held
+    x, y = positions(stage, rows[some], some if held and len(held.grip.rows) else None)
     seen, theme = stage.viewport.shows(x, y), stage.theme
     pixels, radius = stage.viewport.pixels(x[seen], y[seen]), dot_radius(theme, sampled.count)
     if len(rows) <= 30:

@@ -10,28 +10,48 @@ from lse_gui.model.edits import NO_ROWS
 from lse_gui.views.scatter.stage import Stage
 
 
-def rows_in_box(stage: Stage, first: Floats, second: Floats) -> tuple[Indices, Floats]:
-    """The ascending rows between two pixel corners, and their pixels."""
+def rows_in_box(stage: Stage, first: Floats, second: Floats) -> Indices:
+    """The ascending rows between two pixel corners."""
     x, y = map(np.sort, stage.viewport.data(np.array([first, second])))
-    rows, pixels = [NO_ROWS], [np.empty((0, 2))]
+    rows = [NO_ROWS]
     for part in _parts(stage):
         across, down = stage.axes.columns(part)
-        inside = np.flatnonzero((across >= x[0]) & (across <= x[1]) & (down >= y[0]) & (down <= y[1]))
-        if len(inside):
-            rows.append(part.row_numbers(inside))
-            pixels.append(stage.viewport.pixels(across[inside], down[inside]))
+        rows.append(
+            part.row_numbers(
+                np.flatnonzero((across >= x[0]) & (across <= x[1]) & (down >= y[0]) & (down <= y[1]))
+            )
+        )
     found = np.concatenate(rows)
-    order = np.argsort(found, kind="stable")
-    return found[order], np.concatenate(pixels)[order]
+    found.sort(kind="stable")
+    return found
 
 
 def rows_near(stage: Stage, start: Floats, end: Floats, reach: float) -> tuple[Indices, Floats]:
     """The ascending rows within reach of a stroke between two pixels, and their distances from it."""
-    rows, pixels = rows_in_box(stage, np.minimum(start, end) - reach, np.maximum(start, end) + reach)
-    along = end - start
-    share = np.clip((pixels - start) @ along / (along @ along or 1), 0, 1)
-    distances = np.hypot(*(pixels - start - share[:, None] * along).T)
+    rows, view = (
+        rows_in_box(stage, np.minimum(start, end) - reach, np.maximum(start, end) + reach),
+        stage.viewport,
+    )
+    x, y = positions(stage, rows)
+    x, y, (run, rise) = view.across(x) - start[0], view.down(y) - start[1], end - start
+    share = np.clip((x * run + y * rise) / (run**2 + rise**2 or 1), 0, 1)
+    distances = np.sqrt((x - share * run) ** 2 + (y - share * rise) ** 2)
     return rows[distances <= reach], distances[distances <= reach]
+
+
+def positions(stage: Stage, rows: Indices, in_hand: slice | None = None) -> tuple[Floats, Floats]:
+    """Where rows are drawn, in the data's units. With `in_hand`, where those of the held rows are."""
+    document = stage.analysis.document
+    table, chosen = document.table, document.variables
+    if not stage.analysis.sampled:
+        return np.empty(0), np.empty(0)
+    x, y = (
+        document.held.values[i][in_hand] if in_hand and document.held else table.cells(i, rows)
+        for i in map(table.index, (chosen.x_name, chosen.y_name))
+    )
+    if (bins := stage.analysis.bins) and document.fits.round_x:
+        x = np.where(np.isnan(x), np.nan, bins.centre(bins.index(np.nan_to_num(x))))
+    return x, y
 
 
 def _parts(stage: Stage) -> Iterator[Part]:

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -25,6 +26,7 @@ from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.tracing import Tracer
 from lse_gui.views.scatter.viewport import Viewport
 from lse_gui.views.session import Session
+from lse_gui.views.theme import Theme
 
 _MOST_MASSES = 300
 
@@ -59,7 +61,7 @@ class ScatterPlot(pg.PlotWidget):
         self._item = _DrawingItem(Drawing(session.theme))
         self._memory: dict[str, int] = {}
         self._axes_for: object = None
-        self._ticks: list[Ticks] = []
+        self._ticks: tuple[Ticks, ...] = ()
         self._busy = False
         self.pointer: Floats | None = None
         self._glide_due = False
@@ -140,7 +142,7 @@ class ScatterPlot(pg.PlotWidget):
                 np.repeat(dots.pixels[:: len(dots.y) // 150 + 1], 5 if len(dots.y) < 60 else 1, axis=0)
             )
         with drawing.clipped(area):
-            self._draw_grid(stage)
+            drawing.include(_grid(axes.viewport, self._ticks, analysis.display.snap, drawing.theme))
             for layer in (*UNDER_POINTS, draw_points, *OVER_POINTS, self.draw_overlay):
                 layer(stage)
             for put_label in stage.pending:
@@ -192,12 +194,12 @@ class ScatterPlot(pg.PlotWidget):
             self._axes_for = key
             self.setBackground(theme.colour("paper"))
             self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
-            self._ticks = [
+            self._ticks = (
                 self._arrange_axis(
                     "bottom", x_range, document.x_axis, titles[0], self.width() - theme.px(70)
                 ),
                 self._arrange_axis("left", y_range, document.y_axis, titles[1], self.height() - theme.px(55)),
-            ]
+            )
             self.plotItem.layout.activate()
         area = self.box.mapRectToScene(self.box.rect())
         return Viewport(
@@ -225,7 +227,7 @@ class ScatterPlot(pg.PlotWidget):
             )
             axis.label.setFont(theme.font(1.05))
             axis.setLabel(html.escape(title), color=theme.colour("ink").name(), **{"white-space": "pre"})
-        axis.setTicks([found.marks])
+        axis.setTicks([list(found.marks)])
         if side == "left":
             widest = max((metrics.horizontalAdvance(text) for _, text in found.marks), default=0)
             axis.setWidth(np.ceil(widest / 16) * 16 + 1.3 * metrics.height() + 14)
@@ -233,25 +235,28 @@ class ScatterPlot(pg.PlotWidget):
             axis.setHeight(round(2.4 * metrics.height()) + 10)
         return found
 
-    def _draw_grid(self, stage: Stage) -> None:
-        view, snapping = stage.viewport, stage.analysis.display.snap
-        x, y = (
-            np.arange(np.ceil(low / found.grid), high / found.grid) * found.grid
-            if snapping and (high - low) / found.grid < 200
-            else np.array([value for value, _ in found.marks])
-            for found, (low, high) in zip(self._ticks, (view.x_range, view.y_range), strict=True)
-        )
-        lines = [(at, view.top, at, view.top + view.height) for at in view.across(x).tolist()]
-        lines += [(view.left, at, view.left + view.width, at) for at in view.down(y).tolist()]
-        with stage.drawing.crisp():
-            stage.drawing.lines(np.array(lines).reshape(-1, 4), stage.theme.pen("grid", 0))
-
     def _range_moved(self) -> None:
         """The wheel, or a script, has changed the view box."""
         x_range, y_range = (drawable(float(low), float(high)) for low, high in self.box.viewRange())
         if not self._busy and self.stage:
             self._axes_for = None
             self.session.pan(x_range, y_range)
+
+
+@lru_cache(1)
+def _grid(view: Viewport, both: tuple[Ticks, ...], snapping: bool, theme: Theme) -> Drawing:
+    x, y = (
+        np.arange(np.ceil(low / found.grid), high / found.grid) * found.grid
+        if snapping and (high - low) / found.grid < 200
+        else np.array([value for value, _ in found.marks])
+        for found, (low, high) in zip(both, (view.x_range, view.y_range), strict=True)
+    )
+    lines = [(at, view.top, at, view.top + view.height) for at in view.across(x).tolist()]
+    lines += [(view.left, at, view.left + view.width, at) for at in view.down(y).tolist()]
+    drawing = Drawing(theme)
+    with drawing.crisp():
+        drawing.lines(np.array(lines).reshape(-1, 4), theme.pen("grid", 0))
+    return drawing
 
 
 def _masses(analysis: Analysis, axes: Axes) -> Dots:
