@@ -18,7 +18,7 @@ from lse_gui.model.equations import equation, trusted_digits
 from lse_gui.model.numbers import MINUS, located, number, round_step, superscript
 
 # A fraction with more figures than this, above and below together, says less than its decimal.
-_MOST_FIGURES, _MOST_FIGURES_FOR_SAMPLES = 14, 8
+_MOST_FIGURES, _MOST_FIGURES_FOR_SAMPLES = 14, 6
 _PLAIN_DENOMINATOR = 20
 _MOST_ENTRIES = 8
 _ROUNDING = 1e-12

@@ -1,5 +1,10 @@
 """The scatter's tools, through real mouse and key events."""
 
+import json
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -240,3 +245,48 @@ def test_no_point_is_drawn_that_would_lack_a_variable(open_window, tool, shape):
     driver.key(tool)
     driver.click(5, 5)
     assert driver.document.table.size == 6 and "would lack" in driver.window.status.message.whole
+
+
+def test_select_all_takes_the_rows_of_the_plot_that_is_showing(five):
+    x = np.random.default_rng(0).normal(size=(3, 2))
+    five.window.keeper.start(from_arrays(x, [1, 2, 3]))
+    five.menu("Select All")
+    assert five.session.selection.tolist() == [0, 1, 2]
+
+
+def test_a_press_on_a_picture_that_is_about_to_be_replaced_does_nothing(five):
+    text = "A ~ Normal(0, 1)\nB ~ Uniform(0, 1)\nY = A*B"
+    place = five.pixel(5, 4)
+    five.window.keeper.start(model_document(text, "", ("A", "B"), ("Y",)))
+    five.mouse.click(place)
+    assert five.document.model == text and not len(five.session.selection)
+
+
+def test_the_points_are_drawn_afresh_for_a_screen_of_another_scale(tmp_path):
+    screens = [
+        {
+            "name": str(i),
+            "x": 2000 * i,
+            "width": 1400 * (i + 1),
+            "height": 900 * (i + 1),
+            "logicalDpi": 96 * (i + 1),
+        }
+        for i in (0, 1)
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    script = """
+import lse_gui
+from lse_gui.views.snapshot import settle
+window = lse_gui.show([1, 2, 3], [1, 3, 2], block=False)
+for screen in sorted(window.screen().virtualSiblings(), key=lambda screen: screen.name()):
+    window.windowHandle().setScreen(screen)
+    window.move(screen.geometry().topLeft())
+    settle(window)
+    print(window.scatter.resting.picture.devicePixelRatio())
+window.close()
+"""
+    settings = os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
+    ran = subprocess.run(
+        [sys.executable, "-c", script], env=settings, cwd=tmp_path, capture_output=True, text=True
+    )
+    assert ran.stdout.split() == ["1.0", "2.0"], ran.stderr

@@ -48,8 +48,9 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
 
     uncertainty = max((fit.uncertainty for fit in analysis.fits.values()), default=0)
     digits = min(3, trusted_digits(analysis, uncertainty))
-    if len(pieces) <= 2 or not theme.presenting:
-        digits = digits_for_a_sum(analysis, [piece.size for piece in pieces], digits)
+    adding_up = digits_for_a_sum(analysis, [piece.size for piece in pieces], digits)
+    # Large type leaves room for only one more.
+    digits = digits if theme.presenting and adding_up > digits + 1 else adding_up
     words = [(analysis.say("var(Y) ") + number(total, digits), "ink")]
     for i, piece in enumerate(pieces):
         role = "neutral" if piece.role == "error" else piece.role

@@ -9,7 +9,7 @@ from lse_gui.model import edits
 from lse_gui.model.example import EXAMPLE_TITLE
 from lse_gui.views.scatter.gestures import Gesture, MoveHandle, MoveRows, Pan
 from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
-from lse_gui.views.scatter.picking import rows_in_box
+from lse_gui.views.scatter.picking import drawn_rows
 from lse_gui.views.scatter.plot import ScatterPlot
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.tools import TOOLS, Press, Toolbox, handle_at, reshape_model
@@ -154,14 +154,17 @@ class ScatterEditor(ScatterPlot):
         return bool(len(self.session.selection)) or self._chosen_handle is not None
 
     def select_all(self) -> None:
-        if self.stage:
-            self.session.select(rows_in_box(self.stage, np.full(2, -np.inf), np.full(2, np.inf)))
+        self.session.worker.finish()
+        self.session.select(drawn_rows(self.session.analysis))
 
     def _begin(self, at: Floats, adding: bool) -> Gesture | None:
         assert self.stage
         tool = TOOLS[self.toolbox.tool]
         self.session.flushing.emit()
         self.session.worker.finish()
+        if self.stage.analysis is not self.session.analysis:
+            # What has just arrived is shown in another plot.
+            return None
         press = Press(self.session, self.stage, at, self.toolbox, adding)
         if not self.stage.analysis.sampled and (tool.adds_points or tool.round):
             reshape_model(press, tool)

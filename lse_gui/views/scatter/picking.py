@@ -6,24 +6,33 @@ import numpy as np
 
 from lse_gui.arrays import Floats, Indices
 from lse_gui.estimation.pools import Part
+from lse_gui.model.analysis import Analysis
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.views.scatter.stage import Stage
+
+
+def drawn_rows(analysis: Analysis) -> Indices:
+    return _ascending([part.row_numbers(np.arange(part.count)) for part in _parts(analysis)])
 
 
 def rows_in_box(stage: Stage, first: Floats, second: Floats) -> Indices:
     """The ascending rows between two pixel corners."""
     x, y = map(np.sort, stage.viewport.data(np.array([first, second])))
-    rows = [NO_ROWS]
-    for part in _parts(stage):
+    rows = []
+    for part in _parts(stage.analysis):
         across, down = stage.axes.columns(part)
         rows.append(
             part.row_numbers(
                 np.flatnonzero((across >= x[0]) & (across <= x[1]) & (down >= y[0]) & (down <= y[1]))
             )
         )
-    found = np.concatenate(rows)
-    found.sort(kind="stable")
-    return found
+    return _ascending(rows)
+
+
+def _ascending(runs: list[Indices]) -> Indices:
+    rows = np.concatenate([NO_ROWS, *runs])
+    rows.sort(kind="stable")
+    return rows
 
 
 def rows_near(stage: Stage, start: Floats, end: Floats, reach: float) -> tuple[Indices, Floats]:
@@ -54,8 +63,8 @@ def positions(stage: Stage, rows: Indices, in_hand: slice | None = None) -> tupl
     return x, y
 
 
-def _parts(stage: Stage) -> Iterator[Part]:
-    if sampled := stage.analysis.sampled:
+def _parts(analysis: Analysis) -> Iterator[Part]:
+    if sampled := analysis.sampled:
         yield from sampled.at_rest.parts()
         yield from sampled.excluded.parts()
         yield from sampled.held_out.parts()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem
 
@@ -97,6 +97,11 @@ class ScatterPlot(pg.PlotWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.redraw()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.redraw()
+        return super().event(event)
 
     def glide_from_here(self) -> None:
         """The curves of the next picture will grow out of those now on screen."""
@@ -220,10 +225,13 @@ class ScatterPlot(pg.PlotWidget):
         title += f"   ({found.note})" if found.note else ""
         if (html.escape(title), theme) != (axis.labelText, axis.property("theme")):
             axis.setProperty("theme", theme)
-            axis.setPen(theme.colour("neutral"))
+            axis.setPen(theme.pen("neutral", 1))
             axis.setTextPen(theme.colour("neutral"))
             axis.setStyle(
-                tickFont=theme.font(0.95), tickLength=4, hideOverlappingLabels=False, textFillLimits=[(0, 9)]
+                tickFont=theme.font(0.95),
+                tickLength=round(theme.px(4)),
+                hideOverlappingLabels=False,
+                textFillLimits=[(0, 9)],
             )
             axis.label.setFont(theme.font(1.05))
             axis.setLabel(html.escape(title), color=theme.colour("ink").name(), **{"white-space": "pre"})

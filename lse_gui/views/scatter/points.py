@@ -75,7 +75,8 @@ class RestingPoints(QObject):
         self.cloud: Cloud | None = None
         self.worker = Worker(self)
         self._wanted: tuple[Pool, Axes] | None = None
-        self._picture: tuple[tuple[object, ...], QImage] | None = None
+        self.picture = QImage()
+        self._pictured: object = None
 
     def update(self, pool: Pool, axes: Axes, at_once: bool) -> Dots | None:
         """Returns the dots, if there are few enough and they are up to date."""
@@ -91,7 +92,7 @@ class RestingPoints(QObject):
 
     def forget(self) -> None:
         self.worker.cancel()
-        self.cloud = self._wanted = self._picture = None
+        self.cloud = self._wanted = self._pictured = None
 
     def draw(self, drawing: Drawing, viewport: Viewport, count: int, pixel_ratio: float | None) -> None:
         """With no pixel ratio the dots are drawn as shapes, for a vector file."""
@@ -102,9 +103,9 @@ class RestingPoints(QObject):
             return
         theme, was = drawing.theme, cloud.axes.viewport
         key = cloud, theme, pixel_ratio, dot_radius(theme, count)
-        if not self._picture or self._picture[0] != key:
-            self._picture = key, self._render(theme, cloud, count, pixel_ratio)
-        image = self._picture[1]
+        if self._pictured != key:
+            self._pictured, self.picture = key, self._render(theme, cloud, count, pixel_ratio)
+        image = self.picture
         if was == viewport:
             drawing.add(lambda painter: painter.drawImage(QPointF(was.left, was.top), image))
         else:
