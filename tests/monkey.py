@@ -35,6 +35,7 @@ from lse_gui.model.example import blank
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document, starting_points
 from lse_gui.model.table import Column
+from lse_gui.views.dialogs import Form
 from lse_gui.views.widgets import Canvas
 from tests.driving import LEFT, Driver, Mouse
 
@@ -253,6 +254,8 @@ class Monkey:
             dialog.reject()
         else:
             self.random.choice([b for b in buttons if "Cancel" not in b.text()] or buttons).click()
+            if isinstance(dialog, Form) and dialog.problem.isVisible():
+                dialog.reject()
         self.window.activateWindow()
 
 
