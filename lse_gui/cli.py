@@ -64,9 +64,13 @@ def _run(arguments: list[str]) -> int:
     command.describe(parser)
     try:
         command.run(parser.parse_args(arguments))
+        sys.stdout.flush()
     except InputError as error:
         print(f"lse-gui: {error}", file=sys.stderr)
         return BAD_INPUT
+    except BrokenPipeError:
+        # The reader has seen enough. Python would otherwise fail again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except SystemExit as parsed:
         return int(parsed.code or 0)
     except KeyboardInterrupt:

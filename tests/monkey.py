@@ -35,7 +35,6 @@ from lse_gui.model.example import blank
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document, starting_points
 from lse_gui.model.table import Column
-from lse_gui.views.dialogs import Form
 from lse_gui.views.widgets import Canvas
 from tests.driving import LEFT, Driver, Mouse
 
@@ -88,6 +87,7 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|Infinity)\b")
 class Monkey:
     def __init__(self, driver, seed):
         self.driver, self.window, self.random = driver, driver.window, random.Random(seed)
+        self.dismissals = 0
         self.acts = {
             self.drag: 22,
             self.hover: 6,
@@ -102,6 +102,8 @@ class Monkey:
 
     def act(self):
         dialog = next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+        self.dismissals = self.dismissals + 1 if dialog else 0
+        assert self.dismissals != 30, f"The dialog “{dialog.windowTitle()}” will not go away."
         if dialog:
             self.dismiss(dialog)
         else:
@@ -250,12 +252,10 @@ class Monkey:
 
     def dismiss(self, dialog):
         buttons = [b for b in dialog.findChildren(QPushButton) if b.isVisible() and "Save" not in b.text()]
-        if isinstance(dialog, QFileDialog) or not buttons:
+        if isinstance(dialog, QFileDialog) or not buttons or self.dismissals > 3:
             dialog.reject()
         else:
             self.random.choice([b for b in buttons if "Cancel" not in b.text()] or buttons).click()
-            if isinstance(dialog, Form) and dialog.problem.isVisible():
-                dialog.reject()
         self.window.activateWindow()
 
 

@@ -352,3 +352,9 @@ def test_an_interrupt_is_no_traceback(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", Interrupted())
         assert main(["demos"]) == 130
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(command):
+    with subprocess.Popen([*command, "demos"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

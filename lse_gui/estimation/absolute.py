@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lse_gui.arrays import Floats
+from lse_gui.arrays import Floats, Indices
 from lse_gui.errors import Undefined
 
 # The solver takes this many rows whole. With more, those far from the line are settled beforehand.
 _WHOLE = 1500
-_COARSE = 1e-3
+_GROUPS = 500
+_COARSE, _TOUCHING = 1e-3, 1e-12
 
 
 class AbsoluteFit(NamedTuple):
@@ -64,33 +65,51 @@ def _unit(values: Floats) -> float:
 def _solve(x: Floats, y: Floats, weights: Floats) -> Floats:
     """By the dual linear programme: maximise Σ dy with |d| ≤ weight and d orthogonal to 1 and x.
 
-    Rows well clear of a pilot line have d fixed at ± their weight. That is checked against the answer, and
-    the band of free rows widens until it holds, so the answer is the one for all the rows.
+    Rows well clear of a pilot line have d fixed at ± their weight, and a crowd right on it is pooled into
+    groups, which is exact unless the line crosses one. Both are checked against the answer, and rows are
+    freed until they hold, so the answer is the one for all the rows.
     """
     from scipy.optimize import linprog
 
     design, band = np.array([np.ones(len(x)), x]), max(_WHOLE, round(len(x) ** (2 / 3)))
-    errors, doubt = y, np.zeros(len(x))
+    errors, doubt, group = y, np.zeros(len(x)), np.full(len(x), -1)
     if len(x) > band:
         some = np.random.default_rng(0).choice(len(x), band, p=weights / weights.sum())
         errors = y - _solve(x[some], y[some], np.ones(band)) @ design
         doubt = np.abs(errors) / np.hypot(1, x)
+        if len(on_line := np.flatnonzero(doubt <= _TOUCHING)) > band:
+            group[on_line[np.argsort(x[on_line])]] = np.arange(len(on_line)) * _GROUPS // len(on_line)
     while True:
-        free = doubt <= np.partition(doubt, min(band, len(x) - 1))[min(band, len(x) - 1)]
-        fixed = np.where(free, 0, np.sign(errors) * weights)
-        (a, b), where = np.unique(np.array([x[free], y[free]]), axis=1, return_inverse=True)
-        bounds = np.outer(np.bincount(where.ravel(), weights[free]), [-1, 1])
+        pooled, last = group >= 0, min(band, len(x) - 1)
+        free = ~pooled & (doubt <= np.partition(np.where(pooled, np.inf, doubt), last)[last])
+        fixed = np.where(free | pooled, 0, np.sign(errors) * weights)
+        a, b, masses = np.hstack([_distinct(x[free], y[free], weights[free]), _means(group, x, y, weights)])
+        bounds = np.outer(masses, [-1, 1])
         found = linprog(
             -b, A_eq=[np.ones(len(a)), a], b_eq=-design @ fixed, bounds=bounds, options={"presolve": False}
         )
         if found.success:
-            line = -found.eqlin.marginals
-            wrong = fixed * (y - line @ design) < -1e-12 * weights
-            if not wrong.any():
-                return line
-            doubt[wrong] = 0
+            left = y + found.eqlin.marginals @ design
+            above, below = (group[pooled & side] for side in (left > _TOUCHING, left < -_TOUCHING))
+            crossed, wrong = np.isin(group, np.intersect1d(above, below)), fixed * left < -_TOUCHING * weights
+            if not (wrong | crossed).any():
+                return -found.eqlin.marginals
+            doubt[wrong | crossed], group[crossed] = 0, -1
             if wrong.sum() < band / 10:
                 continue
-        elif free.all():
+        elif (free | pooled).all():
             raise Undefined("The values span too many orders of magnitude for the solver.")
         band *= 2
+
+
+def _distinct(x: Floats, y: Floats, weights: Floats) -> Floats:
+    """x, y and the total weight of each distinct point."""
+    points, where = np.unique(np.array([x, y]), axis=1, return_inverse=True)
+    return np.vstack([points, np.bincount(where.ravel(), weights)])
+
+
+def _means(group: Indices, x: Floats, y: Floats, weights: Floats) -> Floats:
+    """The mean x and y, and the total weight, of each group from 0 up."""
+    totals = np.array([np.bincount(group + 1, weights * values)[1:] for values in (x, y, np.ones(len(x)))])
+    totals = totals[:, totals[2] > 0]
+    return np.vstack([totals[:2] / totals[2], totals[2]])

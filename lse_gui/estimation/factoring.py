@@ -18,9 +18,15 @@ def triangular_factor(columns: Floats) -> Floats:
         products = columns @ columns.T
         with suppress(np.linalg.LinAlgError):
             factor = np.asarray(np.linalg.cholesky(products, upper=True), float)
-            if np.linalg.cond(factor / np.sqrt(products.diagonal())) < _WELL_CONDITIONED:
+            if condition(factor) < _WELL_CONDITIONED:
                 return factor
     return _by_pieces(columns.T)
+
+
+def condition(factor: Floats) -> float:
+    """The condition number with each column scaled to length 1."""
+    lengths = np.linalg.norm(factor, axis=0)
+    return float(np.linalg.cond(factor / lengths)) if lengths.all() else np.inf
 
 
 def _by_pieces(matrix: Floats) -> Floats:

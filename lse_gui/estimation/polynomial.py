@@ -12,6 +12,7 @@ from lse_gui.estimation.exact import Rational, as_float, floats, over_one_denomi
 from lse_gui.estimation.source import Monomial, recentre
 
 _EXACT_POINTS = 16
+_MOST_CANCELLED = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,21 @@ class Polynomial:
         offsets /= scale
         with np.errstate(over="ignore", invalid="ignore"):
             if x.shape[1] == 1:
-                return np.polyval(local[::-1], offsets[:, 0])
+                values = np.polyval(local[::-1], offsets[:, 0])
+                return values if len(local) <= 3 else self._mended(values, x, local, offsets[:, 0])
             parts = (c * _power(offsets.T, term) for c, term in zip(local, self.terms, strict=True))
             return sum(parts, np.zeros(len(x)))
+
+    def _mended(self, values: Floats, x: Floats, local: Floats, offsets: Floats) -> Floats:
+        """Works out again, about a nearer centre, each value whose terms cancelled most of its digits."""
+        typical = np.median(np.abs(values[:: len(values) // 31 + 1]))
+        doubtful = np.polyval(np.abs(local[::-1]), np.abs(offsets)) > _MOST_CANCELLED * (
+            typical + np.abs(values)
+        )
+        for side in (doubtful & (offsets < 0), doubtful & (offsets > 0)):
+            if side.any():
+                values[side] = self(x[side])
+        return values
 
     @cached_property
     def _integers(self) -> tuple[Rationals, Rational]:

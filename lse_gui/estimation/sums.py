@@ -10,15 +10,17 @@ from functools import cache
 import numpy as np
 from gmpy2 import mpq
 
-from lse_gui.arrays import Floats, Rationals
+from lse_gui.arrays import Floats, Mask, Rationals
 from lse_gui.estimation.exact import over_one_denominator, rationals, typed, typed_weights
-from lse_gui.estimation.factoring import triangular_factor
+from lse_gui.estimation.factoring import condition, triangular_factor
 from lse_gui.estimation.source import Monomial, lowered, monomials, recentre
 
 _FEW_ROWS = 8
 # Rows this many typical spreads from the middle would swamp the others' digits in one factorisation.
 _FAR = 64
-_DEEPEST_SPLIT = 6
+_DEEPEST_SPLIT, _DEEPEST_HALVING = 6, 40
+# The condition number at which a factor has about nine digits left.
+_ILL = 1e7
 
 
 def exact_sums(x: Rationals, y: Rationals, weights: Rationals | None, degree: int) -> Rationals:
@@ -46,9 +48,18 @@ def typed_sums(x: Floats, y: Floats, weights: Floats | None, degree: int) -> Rat
 
 
 def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, depth: int = 0) -> Rationals:
-    """The exact sums of rows within rounding of the given ones, from a QR factorisation in floats."""
+    """The exact sums of rows within rounding of the given ones, from a factorisation in floats."""
     if len(x) <= _FEW_ROWS:
         return exact_sums(rationals(x), rationals(y), None if weights is None else rationals(weights), degree)
+
+    def apart(some: Mask) -> Rationals:
+        sides = [
+            (x[rows], y[rows], None if weights is None else weights[rows])
+            for rows in (some, ~some)
+            if rows.any()
+        ]
+        return np.add.reduce([rounded_sums(*side, degree, depth + 1) for side in sides])
+
     terms = _terms(x.shape[1], y.shape[1], degree)
     design, (variables, steps) = np.empty((len(terms), len(x))), _recipe(terms)
     columns = [*x.T, *y.T]
@@ -60,14 +71,7 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
     usual = np.sort(np.abs(probe - middle[:, None]), axis=1)[:, probe.shape[1] * 3 // 4]
     limit = np.where(usual > 0, _FAR * usual, np.inf)
     if depth < _DEEPEST_SPLIT and (reach > limit).any():
-        far = np.any([np.abs(design[row]) > limit[variable] for variable, row in variables], axis=0)
-        return np.add.reduce(
-            [
-                rounded_sums(x[rows], y[rows], None if weights is None else weights[rows], degree, depth + 1)
-                for rows in (far, ~far)
-                if rows.any()
-            ]
-        )
+        return apart(np.any([np.abs(design[row]) > limit[variable] for variable, row in variables], axis=0))
     scale = np.ldexp(1.0, np.frexp(reach)[1])
     for variable, row in variables:
         design[row] /= scale[variable]
@@ -76,8 +80,17 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
         np.multiply(design[first], design[second], out=design[row])
     if weights is not None:
         design *= np.sqrt(weights)
-    factor = rationals(triangular_factor(design))
-    numerators, denominator = over_one_denominator(_uncentred(factor, terms, middle, scale))
+    factor = triangular_factor(design)
+    if x.shape[1] == 1 and degree > 1 and reach[0] and depth < _DEEPEST_HALVING:
+        # Clusters of X on very different scales keep their digits only about centres of their own.
+        upper = (
+            x[:, 0] > x.min() / 2 + x.max() / 2
+            if condition(factor[: degree + 1, : degree + 1]) > _ILL
+            else None
+        )
+        if upper is not None and upper.any():
+            return apart(upper)
+    numerators, denominator = over_one_denominator(_uncentred(rationals(factor), terms, middle, scale))
     return numerators.T @ numerators * mpq(1, denominator**2)
 
 

@@ -197,7 +197,7 @@ class Analysis:
         return None
 
     def fit_absolute(self) -> AbsoluteFit:
-        self.require("mean" if self.sampled and not self.has_text_x else "llse")
+        self.require("llse" if self.has_text_x else "mean")
         return _absolute(self.sampled.samples.pool if self.sampled else self.law, self.variables.shown_y)
 
     @property

@@ -52,3 +52,18 @@ def test_settling_far_rows_beforehand_gives_the_answer_for_all_rows():
 def test_a_continuous_model_gets_the_line_of_its_conditional_medians(noise, intercept, error):
     found = analyse(model_document(f"X ~ Uniform(0, 1)\nZ ~ {noise}\nY = X + Z", "")).fit_absolute()
     assert (*found.coefficients, found.error) == pytest.approx((intercept, 1, error), abs=5e-3)
+
+
+@pytest.mark.parametrize("share_of_zeros", [0.9, 0.45])
+def test_a_crowd_of_rows_on_one_line_is_pooled_without_loss(share_of_zeros):
+    random = np.random.default_rng(0)
+    y = random.normal(0, 3, 4000) * (random.random(4000) > share_of_zeros)
+    x = y + random.normal(size=len(y))
+    whole = linprog(-y, A_eq=[np.ones(len(x)), x], b_eq=[0, 0], bounds=(-1, 1))
+    assert least_absolute(x, y, None).error == pytest.approx(-whole.fun / len(x), rel=1e-9)
+
+
+def test_a_model_that_is_mostly_zero_has_the_line_zero():
+    text = "B ~ Bernoulli(0.1)\nW ~ Normal(0, 3)\nZ ~ Normal(0, 1)\nY = B*W\nX = Y + Z"
+    found = analyse(model_document(text, "")).fit_absolute()
+    assert (*found.coefficients, found.error) == pytest.approx((0, 0, 0.3 * np.sqrt(2 / np.pi)), abs=2e-3)

@@ -114,3 +114,16 @@ def test_a_gesture_that_takes_rows_from_every_block_keeps_the_right_fits():
         assert_right(document, x <= edge)
     rows = np.flatnonzero(x < -1)
     assert_right(edits.hold(before, Grip(rows), x[rows], (y + x**2)[rows]), np.ones(len(x), bool))
+
+
+@pytest.mark.parametrize("jitter", [0, 0.01])
+@pytest.mark.parametrize(
+    ("levels", "degree"), [(10.0 ** np.arange(8), 6), (2.0 ** np.arange(12), 10), ([0, 1, 1e9], 2)]
+)
+def test_clusters_of_x_on_very_different_scales_keep_their_digits(levels, degree, jitter):
+    random = np.random.default_rng(0)
+    x = np.resize(levels, 6000) * (1 + jitter * random.normal(size=6000))
+    document = from_arrays(x, np.log1p(x) + random.normal(size=len(x)))
+    assert_agrees_with_exact_sums(
+        analyse(document.with_fits(shown=frozenset({"polynomial"}), degree=degree)), 1e-7
+    )
