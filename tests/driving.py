@@ -232,7 +232,8 @@ class Driver:
 
     def read_out(self):
         return " ".join(
-            label.text() for label in self.window.findChild(QWidget, "results").findChildren(QLabel)
+            label.text().replace("\u00a0", " ")
+            for label in self.window.findChild(QWidget, "results").findChildren(QLabel)
         )
 
     def drawn_texts(self):

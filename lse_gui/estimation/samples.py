@@ -20,7 +20,7 @@ EXACT_ROWS = 5000
 # X counts as discrete with at most this many values.
 FEW_VALUES = 200
 MOST_VALUES = 5000
-_HANDFUL = 12
+_HANDFUL = 8
 
 
 @dataclass(frozen=True)

@@ -107,16 +107,21 @@ def apply_request(document: Document, request: Request) -> Document:
 
 def points_to_predict(document: Document, entries: Sequence[str]) -> Floats:
     """Shaped (points, observations). Each entry has a value for every observation, with commas between."""
+    points = [point_to_predict(document, entry) for entry in entries]
+    return np.reshape(points, (len(entries), len(document.variables.x)))
+
+
+def point_to_predict(document: Document, entry: str | list[str]) -> Floats:
     columns = [document.axis(name) for name in document.variables.x]
-    points = np.empty((len(entries), len(columns)))
-    for point, entry in zip(points, entries, strict=True):
-        texts = [entry] if len(columns) == 1 and columns[0].kind == "text" else entry.split(",")
-        if len(texts) != len(columns):
-            raise InputError(
-                f"A prediction needs {counted(len(columns), 'value')}, and “{entry}” has {len(texts)}."
-            )
-        point[:] = [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)]
-    return points
+    whole = len(columns) == 1 and columns[0].kind == "text"
+    texts = entry if isinstance(entry, list) else [entry] if whole else entry.split(",")
+    if len(texts) != len(columns):
+        raise InputError(
+            f"A prediction needs {counted(len(columns), 'value')}, and “{entry}” has {len(texts)}."
+        )
+    return np.array(
+        [_value(text.strip(), column) for text, column in zip(texts, columns, strict=True)], float
+    )
 
 
 def _printable(name: str) -> str:

@@ -59,14 +59,14 @@ def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Ite
     assert analysis.sampled
     table, choice = analysis.document.table, analysis.sampled.choice
     if not table.size:
-        yield [(column.name, np.empty(0)) for column in table.columns]
+        yield [(_heading(column), np.empty(0)) for column in table.columns]
     unread = [np.fromiter(column.unread, np.intp) for column in table.columns]
     for number, block in enumerate(table.blocks):
         progress(number / len(table.blocks))
         kept = np.flatnonzero(block.states != RowState.ERASED)
         rows = number * BLOCK_ROWS + kept
         batch = [
-            (column.name, _cells(cells[kept], column, rows, unread_rows))
+            (_heading(column), _cells(cells[kept], column, rows, unread_rows))
             for column, cells, unread_rows in zip(table.columns, block.cells, unread, strict=True)
         ]
         x, y = (np.column_stack([block.cells[i][kept] for i in columns]) for columns in (choice.x, choice.y))
@@ -135,3 +135,11 @@ def _written(values: Floats, column: Column) -> Any:
 def _text(value: float, column: Column) -> str | None:
     text = cell_text(value, column)
     return (as_plain_text(text) if column.kind == "text" else text) or None
+
+
+def _heading(column: Column) -> str:
+    return (
+        f"{column.name} ({column.unit})"
+        if column.unit and f"{column.unit})" not in column.name
+        else column.name
+    )

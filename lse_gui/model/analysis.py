@@ -37,7 +37,7 @@ _LETTERS = re.compile(r"(?<![A-Za-z])[abcdB]?[XY]+(?![A-Za-z])|(?<![A-Za-z])x(?!
 _SWAPPED = str.maketrans("XYx", "YXy")
 # With more rows than this, the line of least absolute error waits for the end of a drag.
 _ABSOLUTE_IN_GESTURE = 600
-_LATTICE_ERROR = 3e-3
+_LATTICE_ERROR, _PRECISE = 3e-3, 1e-7
 
 
 class Analysis:
@@ -162,6 +162,18 @@ class Analysis:
         assert conditional is None or isinstance(conditional, ConditionalFit)
         degree = max([int(self.moments is not None), *(self.degree_of(key) or 0 for key in self.fits)])
         return Geometry(self.estimates, self.variables.shown_y, degree, conditional)
+
+    @cached_property
+    def polynomial_like_mmse(self) -> EstimatorKey | None:
+        """The simplest shown polynomial that a continuous E[Y|X] is, if a precise integral says so."""
+        fit = self.fits.get("mmse")
+        if (
+            not isinstance(fit, ConditionalFit)
+            or fit.means.grouping != "continuous"
+            or fit.uncertainty > _PRECISE
+        ):
+            return None
+        return next((key for key in self.fits if key != "mmse" and self.coincide(key, "mmse")), None)
 
     def coincide(self, first: EstimatorKey, second: EstimatorKey) -> bool:
         """Whether two shown fits are the same random variable."""
@@ -306,7 +318,7 @@ class Analysis:
         names, index = self._among(letter, index)
         column, symbol = self.document.axis(names[index]), self.letter(letter, index)
         unit = f" ({column.unit})" if column.unit and f"{column.unit})" not in column.name else ""
-        if column.name.upper() in (letter, f"{letter}{index + 1}"):
+        if column.name.upper() in (own := letter if self.sampled else self.say(letter), f"{own}{index + 1}"):
             return symbol + unit
         return (
             f"{symbol} (the model's {column.name})"

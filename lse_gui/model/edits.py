@@ -116,7 +116,8 @@ def show_variable(document: Document, x: int | None = None, y: int | None = None
     """Puts another of the chosen observations or targets on the axes."""
     chosen = document.variables
     shown = document.with_variables(
-        shown_x=chosen.shown_x if x is None else x, shown_y=chosen.shown_y if y is None else y
+        shown_x=chosen.shown_x if x is None else min(x, len(chosen.x) - 1),
+        shown_y=chosen.shown_y if y is None else min(y, len(chosen.y) - 1),
     )
     return _reframed(
         shown, x_too=shown.variables.x_name != chosen.x_name, y_too=shown.variables.y_name != chosen.y_name

@@ -78,7 +78,9 @@ class History:
         now = self.document
         same_axes = (document.variables.x, document.variables.y) == (now.variables.x, now.variables.y)
         same_source = document.table.origin is now.table.origin and document.model == now.model
-        self.document = replace(document, display=now.display) if same_axes and same_source else document
+        # The letters belong with the text that was typed in them.
+        view = now.with_display(swap_letters=document.display.swap_letters).display
+        self.document = replace(document, display=view) if same_axes and same_source else document
 
 
 def same_work(first: Document, second: Document) -> bool:

@@ -16,8 +16,8 @@ from lse_gui.model.modelling import model_of
 from lse_gui.model.numbers import cell_text, number
 from lse_gui.model.readout import NO_VALUE, fit_line, moment_lines, prediction_text
 
-# Mathematics stands between dollar signs, and a quoted value between braces.
-MATHEMATICS = re.compile(r"(?<!\\)\$([^$]+)\$")
+# Mathematics stands between dollar signs that hug it, unlike prices, and a quoted value between braces.
+MATHEMATICS = re.compile(r"(?<!\\)\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
 _QUOTE = re.compile(rf"{MATHEMATICS.pattern}|\{{([\w.]+)\}}")
 _MOMENTS = ("mean_x", "mean_y", "var_x", "var_y", "cov", "correlation")
 QUOTABLE = (

@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
+
 from lse_gui.errors import InputError
 from lse_gui.laws import Model, parse, with_parameter
 from lse_gui.model.choosing import choose
@@ -44,12 +46,12 @@ def model_of(text: str) -> Model:
     return model
 
 
-@lru_cache(16)
+@lru_cache(8)
 def law_of(text: str, x: tuple[str, ...], y: tuple[str, ...], quick: bool = False) -> Law:
     return model_of(text).law(x, y, quick)
 
 
-@lru_cache(16)
+@lru_cache(8)
 def picture_of(law: Law) -> Picture:
     return law.picture()
 
@@ -89,8 +91,30 @@ def changed_model(document: Document, text: str) -> Document:
         and not {"X", "Y"} <= set(model_of(document.model).variables)
         and {"X", "Y"} <= set(names)
     ):
-        document = choose_variables(document, ("X",), ("Y",))
+        document = choose_variables(document, *_by_letter(document.display.swap_letters))
     return replace(document, model=text, draft=None)
+
+
+def with_letters_swapped(document: Document) -> Document:
+    """The same problem in the other convention. What the user has typed in X and Y is relettered too."""
+
+    def relettered(text: str) -> str:
+        return re.sub(r"(?<!\w)[XY](?![^\W²³])", lambda letter: "XY"[letter[0] == "X"], text)
+
+    experiment, chosen = document.experiment, document.variables
+    guess = msgspec.structs.replace(experiment.guess, text=relettered(experiment.guess.text))
+    document = document.with_experiment(guess=guess, probe=relettered(experiment.probe))
+    if document.model is not None:
+        draft = None if document.draft is None else relettered(document.draft)
+        document = replace(document, model=relettered(document.model), draft=draft).with_variables(
+            x=tuple(map(relettered, chosen.x)), y=tuple(map(relettered, chosen.y))
+        )
+    return document.with_display(swap_letters=not document.display.swap_letters)
+
+
+def _by_letter(swapped: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The observation and the target."""
+    return (("Y",), ("X",)) if swapped else (("X",), ("Y",))
 
 
 def mistake(document: Document) -> InputError | None:

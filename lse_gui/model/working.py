@@ -1,6 +1,6 @@
 """The working behind the fits, as a textbook would set it out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ from lse_gui.model.numbers import cell_text, subscript, superscript
 
 _MOST_COLUMNS, _MOST_VARIABLES = 10, 8
 _FAR_MEANS = 100
+# At an end of its range, a conditional mean is a limit taken from this near.
+_LIMIT_ERROR = 1e-9
 
 
 class Section(NamedTuple):
@@ -31,7 +33,17 @@ class Section(NamedTuple):
 def working(analysis: Analysis) -> Iterator[Section]:
     """In the first convention's letters: pass the text through `analysis.say`."""
     vector = analysis.document.is_vector or len(analysis.variables.y) > 1
-    parts = (_matrices, _vector_llse, _trace, _one_at_a_time) if vector else (_moments, _llse, _qlse)
+    parts: tuple[Callable[[Analysis, Writer], Section], ...] = (
+        (_matrices, _vector_llse, _trace, _one_at_a_time) if vector else (_moments, _llse, _qlse)
+    )
+    if analysis.document.draft is not None:
+        yield Section("Out of date", ["This is for the last model with no mistake."], "warning")
+    # A fit that is switched off may be the answer that a class is asked for.
+    parts = (
+        parts
+        if "llse" in analysis.shown
+        else tuple(part for part in parts if part in (_moments, _matrices, _qlse))
+    )
     for part in (*parts, _conditional_means, _orthogonality):
         with suppress(Undefined):
             yield part(analysis, Writer.of(analysis))
@@ -67,7 +79,9 @@ def _moments(analysis: Analysis, write: Writer) -> Section:
         centred("cov(X, Y)", 0, 1),
     ]
     return Section(
-        "Moments" + (", dividing by K" if analysis.sampled and not analysis.variables.weights else ""), lines
+        "Moments"
+        + (", dividing by the number of rows" if analysis.sampled and not analysis.variables.weights else ""),
+        lines,
     )
 
 
@@ -132,6 +146,18 @@ def _conditional_means(analysis: Analysis, write: Writer) -> Section:
         raise Undefined
     write, symbol = write._replace(exact=fit.exact, uncertainty=fit.uncertainty), analysis.symbol("mmse")
     lines: list[Formula] = []
+    if (same := analysis.polynomial_like_mmse) and not analysis.document.is_vector:
+        exact, polynomial = Writer.of(analysis, analysis.degree_of(same) or 1), _polynomial(analysis, same)
+        why = ",  to within the integration error" * (not fit.exact)
+        return Section(
+            "MMSE",
+            [
+                [f"E[Y|X] = {analysis.symbol(same)}", why],
+                ["E[Y|X]", exact.polynomial(polynomial)],
+                ["MSE", exact.error(polynomial)],
+            ],
+            "mmse",
+        )
     if rows := _table_of_means(analysis, fit, write):
         lines.append(Grid(rows, brackets=False))
     elif analysis.document.is_vector:
@@ -175,7 +201,7 @@ def _table_of_means(analysis: Analysis, fit: ConditionalFit, write: Writer) -> l
         places, means, write = (
             [along_x.decimal(v) for v in typed(x[known])],
             rationals(values[known]),
-            write._replace(exact=False),
+            write._replace(exact=False, uncertainty=max(write.uncertainty, _LIMIT_ERROR)),
         )
     rows: list[list[Formula]] = [
         [heading, *places],

@@ -35,6 +35,8 @@ class Keeper(QObject):
     changed = Signal()
     replaced = Signal()
     recovered = Signal()
+    # The work is the same lesson, with another scene.
+    restaged = Signal()
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -65,11 +67,11 @@ class Keeper(QObject):
 
     def start(self, document: Document) -> None:
         """Begins other work, once the present work is safe."""
-        self.when_safe(partial(self._adopt, document))
+        self._go_on_to(document)
 
     def keep(self, document: Document) -> None:
         """Like `start`, for work that the user has had a hand in and that no file holds."""
-        self.when_safe(partial(self._adopt, document, unsaved=True))
+        self._go_on_to(document, unsaved=True)
 
     def ask_to_open(self) -> None:
         ask_path(self._window, "Open", _OPENABLE, self.open)
@@ -137,7 +139,8 @@ class Keeper(QObject):
         if not self.unsaved:
             then()
             return
-        text = f"Save the changes to {self.history.document.title}?"
+        own = self.history.document
+        text = f"Save the changes to {own.title}{' and its lesson' * bool(own.steps)}?"
         box = message_box(self._window, QMessageBox.Icon.Question, text, "They will be lost otherwise.")
         box.setStandardButtons(_BUTTON.Save | _BUTTON.Discard | _BUTTON.Cancel)
         box.setDefaultButton(_BUTTON.Save)
@@ -163,7 +166,7 @@ class Keeper(QObject):
 
     def _read(self, source: Path | str, request: Request, read: Opened | InputError) -> None:
         if isinstance(read, Opened) and not read.ambiguity(read.document):
-            self.when_safe(partial(self._adopt, read.document, read))
+            self._go_on_to(read.document, read)
         elif isinstance(read, Opened | Ambiguous):
             self._ask_how_to_read(source, request)
         elif is_table(source) and (isinstance(source, str) or source.is_file()):
@@ -177,6 +180,33 @@ class Keeper(QObject):
             lambda: self.open(source, replace(request, options=dialog.options(), names_are_hints=True))
         )
         opened(dialog)
+
+    def _go_on_to(self, document: Document, read: Opened | None = None, unsaved: bool = False) -> None:
+        afresh = partial(self.when_safe, partial(self._adopt, document, read, unsaved))
+        self._session.flushing.emit()
+        if not self.history.document.steps or document.steps or (read and is_document(read.source)):
+            afresh()
+            return
+        text, more = (
+            "Use this as a scene for your lesson?",
+            "Its steps stay, and Undo brings back the present scene.",
+        )
+        box = message_box(self._window, QMessageBox.Icon.Question, text, more)
+        within = box.addButton("Keep the Lesson", QMessageBox.ButtonRole.AcceptRole)
+        apart = box.addButton("Start Afresh", QMessageBox.ButtonRole.ActionRole)
+        box.addButton(_BUTTON.Cancel)
+        box.setDefaultButton(within)
+        within.clicked.connect(partial(self._restage, document, read))
+        apart.clicked.connect(lambda: afresh())
+        opened(box)
+
+    def _restage(self, scene: Document, read: Opened | None, *_: object) -> None:
+        own = self.history.document
+        self.origin = read if read and read.reading else None
+        self.history.commit(replace(scene, steps=own.steps, title=own.title), "Another scene")
+        self.restaged.emit()
+        self._session.use_history(self.history)
+        self.changed.emit()
 
     def _adopt(self, document: Document, read: Opened | None = None, unsaved: bool = False) -> None:
         source = read.source if read else None

@@ -1,19 +1,22 @@
 """Every command of the window, in the menu where it lives."""
 
+import re
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTableView
 
 from lse_gui.files.demos import Sample, sample_document, samples
 from lse_gui.model import edits
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.example import blank, example
+from lse_gui.model.modelling import with_letters_swapped
 from lse_gui.model.settings import EstimatorKey
 from lse_gui.model.table import Column, RowState
 from lse_gui.views import help
-from lse_gui.views.dialogs import ask_ranges
+from lse_gui.views.dialogs import ask_ranges, warn
 from lse_gui.views.export import View
 from lse_gui.views.lessons.gallery import show_gallery
 from lse_gui.views.scatter.tools import TOOLS
@@ -36,6 +39,16 @@ def add_file_menu(window: "MainWindow", menu: QMenu) -> None:
         axes = Column("x"), Column("y")
         ask_ranges(window, "New canvas", axes, [(0, 10), (0, 10)], lambda x, y: keeper.start(blank(x, y)))
 
+    def save(how: Callable[[], None]) -> None:
+        if window.player.step:
+            warn(
+                window,
+                "Changes to a step that is playing are not saved.\n\nTo keep them, choose Demos > Keep This "
+                "Scene as My Work. To save your own work, leave the demo first.",
+            )
+        else:
+            how()
+
     def list_recent() -> None:
         recent.clear()
         for path in recent_files():
@@ -50,8 +63,8 @@ def add_file_menu(window: "MainWindow", menu: QMenu) -> None:
     add("Open the E&xample", lambda: keeper.start(example()))
     add("&Import Options…", keeper.ask_import_options, "Ctrl+I", enabled=lambda: keeper.origin)
     menu.addSeparator()
-    add("&Save", keeper.save, _KEY.Save, enabled=lambda: not window.player.step)
-    add("Save &As…", keeper.save_as, "Ctrl+Shift+S", enabled=lambda: not window.player.step)
+    add("&Save", partial(save, keeper.save), _KEY.Save)
+    add("Save &As…", partial(save, keeper.save_as), "Ctrl+Shift+S")
     export = menu.addMenu("&Export")
     for view, name in _VIEWS.items():
         window.commands.add(
@@ -72,7 +85,14 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
         session.edit(name, edits.set_state, session.selection, state)
 
     def paste() -> None:
-        if text := QGuiApplication.clipboard().text():
+        text, grid = QGuiApplication.clipboard().text(), window.focusWidget()
+        if (
+            isinstance(grid, QTableView)
+            and grid.currentIndex().isValid()
+            and not re.search(r"[\t\n]", text.strip())
+        ):
+            grid.model().setData(grid.currentIndex(), text)
+        elif text:
             window.keeper.open(text)
         else:
             session.said.emit("The clipboard holds no cells.")
@@ -110,6 +130,9 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
             tool.name, partial(window.use_tool, key), tool.key, icon=key, checked=partial(_uses, window, key)
         )
         action.setStatusTip(tool.hint)
+    # Clickers send B to blank the screen.
+    brush = window.commands.named["Brush"]
+    window.commands.on_update(lambda: brush.setEnabled(not session.theme.presenting))
     add(
         "Snap to &Grid",
         lambda: session.look(snap=not session.document.display.snap),
@@ -159,6 +182,13 @@ def add_view_menu(window: "MainWindow", menu: QMenu) -> None:
         after = {"none": "sticks", "sticks": "squares", "squares": "none"}
         session.look(residuals=after[session.document.display.residuals])
 
+    def swap_letters() -> None:
+        # A lesson's words name its model's variables, which must then keep their names.
+        if window.player.step:
+            session.look(swap_letters=not swaps())
+        else:
+            session.edit("Swap the letters", with_letters_swapped)
+
     def swaps() -> bool:
         return session.document.display.swap_letters
 
@@ -170,9 +200,7 @@ def add_view_menu(window: "MainWindow", menu: QMenu) -> None:
     tabs = menu.addMenu("&Tabs")
     add("Next &Residual Style", next_residuals, "R")
     add("Next Projection &View", window.panel.next_view, "V")
-    add(
-        "Estimate &X from Y (Swap the Letters)", lambda: session.look(swap_letters=not swaps()), checked=swaps
-    )
+    add("Estimate &X from Y (Swap the Letters)", swap_letters, checked=swaps)
     menu.addSeparator()
     for number, (name, tab) in enumerate(TABS.items(), start=1):
         window.commands.add(tabs, f"{tab.name} Tab", partial(session.look, tab=name), f"Ctrl+{number}")

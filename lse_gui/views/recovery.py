@@ -20,6 +20,7 @@ class RecoveryBar(QFrame):
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self._keeper = keeper
         self._copy: Copy | None = None
+        self._held_back = False
         self._text = label(wrap=True)
         self.recover = button("Recover", self._recover)
         self.discard = button("Discard", self._discard)
@@ -33,7 +34,7 @@ class RecoveryBar(QFrame):
 
     def offer(self) -> None:
         self._copy = next(orphans(), None)
-        self.setVisible(self._copy is not None)
+        self.hold_back(self._held_back)
         if self._copy:
             when = datetime.fromtimestamp(self._copy.path.stat().st_mtime)
             try:
@@ -43,6 +44,11 @@ class RecoveryBar(QFrame):
             self._text.setText(
                 f"A window closed unexpectedly. Its unsaved {work} from {when:%Y-%m-%d %H:%M} was kept."
             )
+
+    def hold_back(self, held_back: bool) -> None:
+        """The offer waits while an audience is watching."""
+        self._held_back = held_back
+        self.setVisible(self._copy is not None and not held_back)
 
     def withdraw(self) -> None:
         if self._copy:

@@ -53,6 +53,8 @@ class Status(SessionView):
     def refresh(self, analysis: Analysis) -> None:
         selected = len(self.session.selection)
         text = rows_summary(analysis) + (f" · {counted(selected, 'row')} selected" if selected else "")
+        if analysis.document.draft is not None:
+            text = "Out of date: the model's text has a mistake"
         if (text, self.width(), self.session.theme) != self._shown:
             self._shown = text, self.width(), self.session.theme
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(0.6 * self.width()))

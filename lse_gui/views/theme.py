@@ -116,7 +116,7 @@ def _channels(colour: QColor) -> tuple[float, float, float]:
     return colour.redF(), colour.greenF(), colour.blueF()
 
 
-@cache
+@lru_cache(1024)
 def _colour(theme: Theme, role: str, opacity: float) -> QColor:
     if theme.presenting and role in ("neutral", "observation", "mean", "points"):
         return theme.blend("ink", 0.82, opacity)
@@ -133,7 +133,7 @@ def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float]:
     return max(map(metrics.horizontalAdvance, lines)), metrics.height() * len(lines)
 
 
-@cache
+@lru_cache(1024)
 def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...], opacity: float) -> QPen:
     pen = QPen(theme.colour(role, opacity), theme.px(width))
     pen.setCapStyle(

@@ -84,6 +84,11 @@ def ask_variables(parent: QWidget, session: Session) -> None:
         )
         if not (0 < len(x) <= MOST_VARIABLES and 0 < len(y) <= MOST_VARIABLES):
             raise InputError(f"Tick from 1 to {MOST_VARIABLES} on each side.")
+        texts = [name for name in x if session.document.axis(name).kind == "text"]
+        if 0 < len(texts) < len(x):
+            raise InputError(
+                f"{texts[0]} is text, which has no slope. Untick it, or filter by it in the Data tab."
+            )
         session.edit("Choose variables", edits.choose_variables, x, y)
 
     sides = (column(label(listing.accessibleName()), listing) for listing in lists)

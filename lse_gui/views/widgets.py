@@ -158,7 +158,11 @@ class Line(QLabel):
         self._elide()
 
     def _elide(self) -> None:
-        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
+        self.setText(
+            self.fontMetrics().elidedText(
+                self.whole, Qt.TextElideMode.ElideRight, self.contentsRect().width()
+            )
+        )
         self.setToolTip("" if self.text() == self.whole else f"<p>{html.escape(self.whole)}</p>")
 
 

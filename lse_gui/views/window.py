@@ -70,8 +70,8 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         self.keeper.changed.connect(self.commands.update)
         self.plot_area.hint_changed.connect(self._show_tip)
-        self.keeper.replaced.connect(self._choose_first_tool)
-        self.player.changed.connect(self._choose_first_tool)
+        for signal in (self.keeper.replaced, self.keeper.restaged, self.player.changed):
+            signal.connect(self._choose_first_tool)
         self.player.moving_on.connect(self.scatter.glide_from_here)
         self._show_title()
         self._choose_first_tool()
@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
     def present(self, on: bool, full_screen: bool = True) -> None:
         for chrome in (self.menuBar(), self.toolbar, self.status):
             chrome.setVisible(not on)
+        self.recovery.hold_back(on)
         if full_screen and on:
             self._was_maximised = self.isMaximized()
             self.showFullScreen()

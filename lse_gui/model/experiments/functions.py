@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from lse_gui.model.analysis import Analysis
 
 Function = Callable[[Floats], Floats]
+# The app itself prints 0.8 X, so it must read that too.
+_NUMBER_BEFORE_A_FACTOR = re.compile(r"(?<![\w.])((?>[\d.]+(?:[eE][-+]?\d+)?))\s*(?=[A-Za-z(])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,7 @@ def typed_function(analysis: Analysis, text: str) -> Typed:
 @lru_cache(16)
 def _read(text: str, names: tuple[str, ...]) -> Typed:
     text = text.rpartition(" = ")[2] if text.count("=") == 1 else text
+    text = _NUMBER_BEFORE_A_FACTOR.sub(r"\1*", text)
     function = function_of(text, names)
     return Typed(
         text, names, lambda x: function(*[x] * len(names)), coefficients_of(text, names, MOST_DEGREE)

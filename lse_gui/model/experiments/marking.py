@@ -87,10 +87,12 @@ def _answers(analysis: Analysis) -> Iterator[_Answer]:
     best = covariance / var_x
     yield line(best, "Right, but for rounding:")
     if covariance:
-        swapped = "X and Y are swapped: this is the line that estimates X from Y."
+        swapped = "X and Y may be swapped: this is the line that estimates X from Y."
         yield line(covariance / var_y, swapped, mean_y, mean_x)
         yield line(var_y / covariance, swapped)
-        yield line(covariance / var_y, "X and Y are swapped in the slope: it divides by var(Y), not var(X).")
+        yield line(
+            covariance / var_y, "X and Y may be swapped in the slope: it divides by var(Y), not var(X)."
+        )
         yield line(best, "The slope is right, but it should multiply X − E[X], not X.", mpq(0))
     if analysis.sampled and (count := analysis.sampled.count) > 1:
         for factor in (mpq(count, count - 1), mpq(count - 1, count)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from lse_gui.errors import InputError
 from lse_gui.model.document import Document
-from lse_gui.model.modelling import model_of
+from lse_gui.model.modelling import candidates, model_of
 from lse_gui.model.settings import ExperimentName, Guess
 from lse_gui.model.table import LARGEST_VALUE, Column, Table
 
@@ -81,6 +81,15 @@ def in_step(before: Document, document: Document) -> Document:
     def recipe(of: Document) -> object:
         return of.uses_draws and (of.model, of.experiment.sample_size, of.experiment.seed)
 
+    chosen = document.variables
+    if chosen != before.variables:
+        # A control may still be offering the choices of the document before this one.
+        named = {*chosen.x, *chosen.y, chosen.weights, chosen.filter_column} - {
+            None,
+            *candidates(document)[0],
+        }
+        if named:
+            raise InputError(f"There is no longer anything named {named.pop()}.")
     if why_unavailable(document, document.experiment.name):
         document = document.with_experiment(name="none")
     if document.uses_draws and (recipe(before) != recipe(document) and document.table is before.table):

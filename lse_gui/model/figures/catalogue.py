@@ -56,8 +56,11 @@ def current_view(analysis: Analysis) -> PanelView:
 
 def figure_of(analysis: Analysis, framing: Framing | None = None) -> Figure:
     """The figure of the chosen view, or an empty one whose caption says why there is none."""
+    view = current_view(analysis)
     try:
-        figure = VIEWS[current_view(analysis)].draw(analysis, framing)
+        if view not in ("nested", "mean", "guess") and "llse" not in analysis.shown:
+            raise Undefined("This view appears when the LLSE is on.")
+        figure = VIEWS[view].draw(analysis, framing)
     except Undefined as reason:
         figure = Figure(caption=analysis.say(str(reason)))
     if analysis.document.experiment.name == "absolute" and figure.points:

@@ -58,7 +58,7 @@ def lines_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     error = geometry.y - best
     if figure.framing.centred:
         build.pythagoras(geometry.mean, best, geometry.y, ("var(Y)", "‖L[Y|X] − E[Y]‖²", "‖error‖²"))
-        caption = "Centred on E[Y]: seen from 0, the means would dwarf the error."
+        caption = "Centred on E[Y]: seen from 0, the means would crowd the picture."
     else:
         build.pythagoras(geometry.zero, best, geometry.y, ("E[Y²]", "‖L[Y|X]‖²", "‖error‖²"))
         caption = "Every line c + dX is a point of this plane, and L[Y|X] is the nearest to Y."

@@ -23,11 +23,13 @@ class GuessPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CostMap(session))
         self.shape = Choice("The shape of the guess", self._reshape, _SHAPES)
-        self.formula = named(QLineEdit(placeholderText="1 + 2*X"), "Your guess as a formula")
+        self.formula = named(QLineEdit(placeholderText="1 + 2 X"), "Your guess as a formula")
         self.formula.textEdited.connect(self._typed)
         self.hide_answers = QCheckBox("Hide answers")
         self.hide_answers.clicked.connect(self._hide)
-        self.lay_out(row(self.shape, self.formula, self.hide_answers, STRETCH), shares=(3, 2))
+        controls = row(self.shape, self.formula, self.hide_answers, STRETCH)
+        controls.setStretch(1, 1)
+        self.lay_out(controls, shares=(3, 2))
 
     def show_state(self, analysis: Analysis) -> str:
         experiment = self.session.document.experiment

@@ -36,6 +36,7 @@ class Player(QObject):
         self._arriving = False
         session.changed.connect(self._scene_changed)
         keeper.replaced.connect(self._work_replaced)
+        keeper.restaged.connect(self.leave)
         session.play_requested.connect(self.play_own)
 
     @property
@@ -55,8 +56,14 @@ class Player(QObject):
         self.play(demo_steps(name), name, index)
 
     def play_own(self, index: int = 0) -> None:
-        if steps := self._keeper.history.document.steps:
-            self.play(steps, None, index)
+        own, path = self._keeper.history.document, self._keeper.path
+        title = path.stem if path else own.title
+        if own.steps:
+            self.play(
+                tuple(replace(step, scene=replace(step.scene, title=title)) for step in own.steps),
+                None,
+                index,
+            )
 
     def play(self, steps: tuple[Step, ...], demo: str | None = None, index: int = 0) -> None:
         self._session.flushing.emit()

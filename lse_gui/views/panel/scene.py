@@ -92,7 +92,11 @@ class Scene:
         groups: list[tuple[Floats, list[Point]]] = []
         for point in self.figure.points:
             place = camera(point.position)
-            near = next((points for at, points in groups if math.dist(at, place) < _TOGETHER), None)
+            # Points that only line up with the eye are not close.
+            apart = (math.dist(points[0].position, point.position) * camera.scale for _, points in groups)
+            near = next(
+                (points for (_, points), gap in zip(groups, apart, strict=True) if gap < _TOGETHER), None
+            )
             if near is not None:
                 near.append(point)
             elif area.contains(*place):

@@ -46,7 +46,8 @@ def draw_law(stage: Stage) -> None:
         _draw_masses(stage, picture.atoms, faint)
     elif picture.density is None and analysis.moments:
         _draw_spread(stage)
-    if shape:
+    # A drag would write over text that is still being mended.
+    if shape and analysis.document.draft is None:
         _offer_handles(stage, shape)
 
 

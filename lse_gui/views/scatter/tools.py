@@ -77,7 +77,9 @@ def _move(press: Press) -> Gesture | None:
 def reshape_model(press: Press, tool: Tool) -> None:
     """On a model, the drawing tools add and remove the entries of a Table or the corners of a Region."""
     session, stage, at = press[:3]
-    if not (shape := Shape.of(session.document)):
+    if session.document.draft is not None:
+        session.said.emit("Mend the model's text first.")
+    elif not (shape := Shape.of(session.document)):
         session.said.emit("Only a Table or a Region can be drawn on. File > New gives an empty canvas.")
     elif tool.adds_points:
         x, y = Gesture(session, stage, at).placed(*stage.viewport.data(at[None]))

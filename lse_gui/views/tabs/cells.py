@@ -109,7 +109,7 @@ class Cells(QAbstractTableModel):
         if role == _FOREGROUND and (row := self._row(index.row())) < (table := self._document.table).size:
             if row in table.columns[index.column()].unread:
                 return self._session.theme.colour("warning")
-            if table.blocks[row // BLOCK_ROWS].states[row % BLOCK_ROWS] == RowState.EXCLUDED:
+            if self._is_set_aside(row):
                 return self._session.theme.blend("ink", 0.45)
         if role == _BACKGROUND and _place(self.tinted, self._row(index.row())) is not None:
             return self._session.theme.colour("accent", 0.25)
@@ -129,6 +129,13 @@ class Cells(QAbstractTableModel):
             return _showing(edits.set_cell(document, row, column, read_cell(text, kind)), row)
 
         return self._session.edit("Edit a cell", change)
+
+    def _is_set_aside(self, row: int) -> bool:
+        table, chosen = self._document.table, self._document.variables
+        return table.blocks[row // BLOCK_ROWS].states[row % BLOCK_ROWS] == RowState.EXCLUDED or (
+            chosen.filter_column is not None
+            and self._text(row, table.index(chosen.filter_column)) not in chosen.filter_labels
+        )
 
     def _row(self, line: int) -> int:
         if line >= self._count:

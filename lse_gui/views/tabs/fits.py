@@ -1,5 +1,6 @@
 """The read-out: a switch, an equation and the errors for each estimator, and the moments."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSizePo
 
 from lse_gui.errors import InputError
 from lse_gui.estimation.bins import MOST_BINS
-from lse_gui.files.opening import points_to_predict
+from lse_gui.files.opening import point_to_predict
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import cell_text
@@ -44,7 +45,8 @@ class FitsTab(SessionView):
             self._add_line(line, key)
         self._add_options()
         self._moments = [_value_label() for _ in range(6)]
-        self._moments_row = holding(row(*self._moments))
+        self._moments_layout = row(*self._moments)
+        self._moments_row = holding(self._moments_layout)
         self.setLayout(column(self._grid, self._moments_row, STRETCH, spacing=4))
         self.setContentsMargins(10, 4, 10, 2)
 
@@ -62,7 +64,7 @@ class FitsTab(SessionView):
             prediction = (
                 prediction_text(analysis, key, point) if shown and point is not None and not hidden else ""
             )
-            for cell, text in zip(cells, (*line, prediction), strict=True):
+            for cell, text in zip(cells, (_in_terms(line.equation), *line[1:], prediction), strict=True):
                 cell.setText(text)
         for cell, (name, value) in zip(self._moments, moment_lines(analysis), strict=True):
             cell.setText(f"{name} = {'?' if hidden else value}")
@@ -71,10 +73,19 @@ class FitsTab(SessionView):
             remarks.insert(0, "This prediction is outside the data, so it extrapolates.")
         self.notes.set_text(in_words(" ".join(remarks)))
         if not self.at.hasFocus():
-            axes = map(analysis.document.axis, analysis.variables.x)
-            self.at.setText("" if point is None else ", ".join(map(cell_text, point.tolist(), axes)))
+            self._show_point(analysis)
         if not analysis.before_gesture:
             self._show_controls(analysis)
+
+    def _show_point(self, analysis: Analysis) -> None:
+        point, axes = analysis.prediction_point, map(analysis.document.axis, analysis.variables.x)
+        self.at.setText("" if point is None else ", ".join(map(cell_text, point.tolist(), axes)))
+
+    def _leave_the_box(self) -> None:
+        """Else the next shortcut would be typed into it."""
+        self._predict()
+        scatter = self.window().findChild(QWidget, "scatter")
+        scatter.setFocus() if scatter and scatter.isVisible() else self.at.clearFocus()
 
     def _add_headings(self) -> None:
         look = self.session.look
@@ -87,6 +98,7 @@ class FitsTab(SessionView):
         self.notes = Line()
         heading_row = row(self._controls, self.notes)
         heading_row.setStretch(1, 1)
+        self.notes.setContentsMargins(8, 0, 0, 0)
         self._grid.addLayout(heading_row, 0, _SWITCH, 1, 3)
         for place, text, tip in (
             (_MSE, "MSE", "Mean squared error"),
@@ -99,6 +111,7 @@ class FitsTab(SessionView):
         self.at.setToolTip("Type a value of the observation, then drag its marker on the scatter")
         self.at.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.at.editingFinished.connect(self._predict)
+        self.at.returnPressed.connect(self._leave_the_box)
         self._grid.addWidget(self.at, 0, _PREDICTION)
 
     def _add_line(self, line: int, key: EstimatorKey) -> None:
@@ -164,6 +177,8 @@ class FitsTab(SessionView):
         )
         self.residuals_of.setVisible(display.residuals != "none" and not analysis.guess)
         self.digits.set_value(display.digits)
+        for place, cell in enumerate(self._moments):
+            self._moments_layout.setStretch(place, max(16, len(cell.text())))
         wide = theme.metrics().horizontalAdvance("0" * (display.digits + 3))
         self._grid.setColumnMinimumWidth(_MSE, round(wide + theme.px(32)))
         self._grid.setColumnMinimumWidth(_R2, round(wide + theme.px(8)))
@@ -180,13 +195,23 @@ class FitsTab(SessionView):
         self.session.set_fits("Intercept", intercept=on)
 
     def _predict(self) -> None:
-        text = self.at.text().strip()
+        text, document = self.at.text().strip(), self.session.document
         try:
-            at = tuple(points_to_predict(self.session.document, [text])[0].tolist()) if text else None
+            at = (
+                tuple(point_to_predict(document, text if document.is_vector else [text]).tolist())
+                if text
+                else None
+            )
         except InputError as error:
             self.session.said.emit(str(error))
+            self._show_point(self.session.analysis)
         else:
             self.session.amend(with_prediction(self.session.document, self.session.analysis, at))
+
+
+def _in_terms(equation: str) -> str:
+    """With the spaces inside each term made unbreakable, so that a long equation wraps between terms."""
+    return re.sub(r"(?<=[\d⁰¹²³⁴-⁹₀-₉)]) (?=[(XY])|(?<=[+−]) | (?=[+−] [\d.]+\))", "\u00a0", equation)
 
 
 def _value_label() -> QLabel:
