@@ -9,6 +9,7 @@ import tempfile
 import traceback
 import warnings
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
@@ -31,6 +32,7 @@ from PySide6.QtWidgets import (
 )
 
 from lse_gui.files.demos import demos, sample_document, samples
+from lse_gui.model.consistency import check_consistent
 from lse_gui.model.example import blank
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document, starting_points
@@ -111,6 +113,7 @@ class Monkey:
         # Now and then the next act comes while a job is still running.
         self.driver.settle() if self.random.random() < 0.8 else QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        check_consistent(self.driver.document)
         shown = [text for canvas in self.visible(Canvas) for text, _ in canvas.drawing.texts]
         shown += [text for text, _ in self.driver.drawn_texts()["scatter"]] + [
             label.text() for label in self.visible(QLabel)
@@ -261,7 +264,6 @@ class Monkey:
 
 def run(actions, seed):
     """Prints each kind of fault once, and the memory in use as it goes. Returns the number of faults."""
-    import resource
 
     faults = {}
 
@@ -284,9 +286,10 @@ def run(actions, seed):
             sys.excepthook(*sys.exc_info())
         if step % max(1, actions // 10) == 0:
             gc.collect()
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+            statm = Path("/proc/self/statm")
+            memory = f"{int(statm.read_text().split()[1]) // 256} MB, " if statm.exists() else ""
             objects, widgets = len(gc.get_objects()), len(QApplication.allWidgets())
-            print(f"{step} actions: peak {peak} MB, {objects:,} objects, {widgets} widgets", flush=True)
+            print(f"{step} actions: {memory}{objects:,} objects, {widgets} widgets", flush=True)
     monkey.window.close_now()
     return len(faults)
 

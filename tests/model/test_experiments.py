@@ -14,7 +14,7 @@ from lse_gui.model.experiments.marking import verdict
 from lse_gui.model.experiments.overfit import error_curves, unseen_error
 from lse_gui.model.experiments.probe import probe, properties
 from lse_gui.model.experiments.sampling import convergence
-from lse_gui.model.experiments.setup import overfit_by, start_experiment
+from lse_gui.model.experiments.setup import keep_samples, overfit_by, start_experiment
 from lse_gui.model.figures.catalogue import figure_of
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document
@@ -185,3 +185,10 @@ def test_a_table_is_tested_on_the_rows_held_out():
     errors = y[~seen] - np.polyval(np.polyfit(x[seen], y[seen], 3), x[~seen])
     assert seen.sum() == 11
     assert unseen_error(analysis, analysis.require("polynomial")) == pytest.approx(np.mean(errors**2))
+
+
+def test_only_samples_that_were_drawn_can_be_kept():
+    model = model_document(NOISY_LINE, "")
+    assert analyse(keep_samples(start_experiment(model, "sampling"))).sampled.count == 30
+    with pytest.raises(lse_gui.InputError, match="No samples"):
+        keep_samples(model)

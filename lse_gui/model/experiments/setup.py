@@ -71,6 +71,8 @@ def overfit_by(document: Document, by: str) -> Document:
 
 def keep_samples(document: Document) -> Document:
     """The model's samples as ordinary data."""
+    if not document.uses_draws:
+        raise InputError("No samples have been drawn from a model.")
     data = replace(document, model=None, draft=None, title=f"Samples of {document.title}")
     return data.with_experiment(name="none").with_display(tab="data")
 
