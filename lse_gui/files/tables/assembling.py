@@ -10,13 +10,13 @@ from lse_gui.errors import InputError
 from lse_gui.files.tables.batch import Grid
 from lse_gui.files.tables.cell import quoted
 from lse_gui.files.tables.column import ColumnReader
-from lse_gui.files.tables.formats import DATE_ORDER, QUESTIONS, Doubt, Kind, Question
+from lse_gui.files.tables.formats import DATE_ORDER, QUESTIONS, Doubt, Kind
 from lse_gui.files.tables.header import unique_names
 from lse_gui.files.tables.layout import find_layout
 from lse_gui.files.tables.limits import check_size
 from lse_gui.files.tables.options import ImportOptions, Reading
 from lse_gui.files.tables.screening import Screen
-from lse_gui.files.tables.totals import without_totals
+from lse_gui.files.tables.totals import Parts, without_counts, without_summaries
 from lse_gui.model.table import Origin, Table
 
 # A zip archive (xlsx, xlsb, ods) and a compound document (xls).
@@ -53,7 +53,7 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
     def tick() -> None:
         progress(_READING_SHARE * share)
 
-    readers = [ColumnReader(grid.options, tick) for _ in range(layout.width)]
+    readers = [ColumnReader(name, grid.options, tick) for name in layout.names]
     for batch, share in grid.batches(layout.width):
         tick()
         data = screen.data_in(batch, last=share == 1)
@@ -71,6 +71,8 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
     kept = [column for column, reader in enumerate(readers) if layout.names[column] or not reader.is_empty]
     if not rows or not kept:
         raise InputError("No table found: there are no rows of data.")
+    # Only the margins go: an empty column inside the table holds the positions of those after it.
+    kept = list(range(kept[0], kept[-1] + 1))
     readers = [readers[column] for column in kept]
     names = unique_names([layout.names[column] for column in kept])
     options = replace(
@@ -84,22 +86,23 @@ def assemble(grid: Grid, progress: Callable[[float], None], first_rows_only: boo
     columns, values, ambiguities = [], [], dict[int, str]()
     for position, (reader, name) in enumerate(zip(readers, names, strict=True)):
         if reader.doubt and not reader.answer:
-            answer, ambiguity, note = _resolve(QUESTIONS[reader.kind], reader.doubt, name, options)
+            answer, ambiguity, note = _resolve(reader, reader.doubt, name, options)
             reader.convert(answer)
             ambiguities |= {position: ambiguity} if ambiguity else {}
             notes += [note] if note else []
-        column, floats, remarks = reader.finish(name, layout.units[kept[position]])
+        column, floats, remarks = reader.finish(name, layout.units[kept[position]], layout.missing_code)
         columns.append(column)
         values.append(floats)
         notes += remarks
         tick()
     progress(1.0)
     origin = Origin(np.concatenate(lines), tuple(screen.skipped), tuple(notes))
+    parts = Parts(columns, values, origin)
     if share == 1:
-        values, origin = without_totals(columns, values, origin)
+        parts = without_summaries(parts if layout.header_line else without_counts(parts))
     if grid.ambiguity:
         ambiguities[0] = grid.ambiguity
-    return Reading(Table.of(columns, values, origin), options, grid.sheets, ambiguities, complete=share == 1)
+    return Reading(Table.of(*parts), options, grid.sheets, ambiguities, complete=share == 1)
 
 
 def _agreed(readers: Sequence[ColumnReader], kind: Kind) -> str | None:
@@ -108,8 +111,9 @@ def _agreed(readers: Sequence[ColumnReader], kind: Kind) -> str | None:
     return answers.pop() if len(answers) == 1 else None
 
 
-def _resolve(question: Question, doubt: Doubt, name: str, options: ImportOptions) -> _Resolution:
+def _resolve(reader: ColumnReader, doubt: Doubt, name: str, options: ImportOptions) -> _Resolution:
     """How to read a column that its own cells leave in doubt: as the other columns are, or else by custom."""
+    question = QUESTIONS[reader.kind]
     dotted = "." in doubt.text.partition(":")[0]
     if question is DATE_ORDER:
         answer, likelier = options.date_order or ("dmy" if dotted else None), "dmy"
@@ -117,6 +121,11 @@ def _resolve(question: Question, doubt: Doubt, name: str, options: ImportOptions
         # Semicolons are the custom where the comma is the decimal mark, so there 1.234 may be a thousand.
         likelier = "," if options.separator == ";" else "."
         answer = options.decimal or ("." if dotted and likelier == "." else None)
+        mark, other = (".", ",") if dotted else (",", ".")
+        if not options.decimal and reader.groups_thousands(mark):
+            # That settles it, unless the separator speaks for a decimal.
+            likelier = other
+            answer = None if options.separator == ("," if dotted else ";") else other
     # The note outlasts the question, in a document saved before the column is ever used.
     reading = question.reading(doubt, answer or likelier)
     note = f"In column {quoted(name)}, {quoted(doubt.text)} was read as {reading}."

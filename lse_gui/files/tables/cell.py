@@ -1,12 +1,13 @@
 """What a single cell holds."""
 
 import math
+import re
 from enum import Enum, auto
 from functools import lru_cache
 
 from lse_gui.errors import InputError
 from lse_gui.files.tables.dates import parse_date, parse_time
-from lse_gui.files.tables.numbers import parse_number
+from lse_gui.files.tables.numbers import parse_number, without_flags
 from lse_gui.model.table import LARGEST_VALUE, Column
 
 MISSING_MARKS = frozenset(
@@ -48,11 +49,18 @@ def content(text: str) -> Content:
         return Content.VALUE  # by far the commonest case
     if text.lower() in MISSING_MARKS:
         return Content.MISSING
+    if is_year(without_flags(text)):
+        return Content.TEXT  # with a footnote, it is as likely to be a name
     return Content.VALUE if is_number(text) or is_date(text) or is_time(text) else Content.TEXT
 
 
 def is_number(text: str) -> bool:
+    text = without_flags(text)
     return bool(parse_number(text, ".") or parse_number(text, ","))
+
+
+def is_year(text: str) -> bool:
+    return re.fullmatch(r"(?:18|19|20)\d\d", text) is not None
 
 
 def is_date(text: str) -> bool:

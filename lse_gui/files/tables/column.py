@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from lse_gui.arrays import Floats
 from lse_gui.files.tables.batch import Cells
-from lse_gui.files.tables.cell import quoted
+from lse_gui.files.tables.cell import MISSING_MARKS, quoted
 from lse_gui.files.tables.converting import completed, plain_dates, plain_numbers
+from lse_gui.files.tables.cycles import unwound
 from lse_gui.files.tables.dates import parse_date, parse_time
 from lse_gui.files.tables.formats import QUESTIONS, Doubt, Kind, kind_and_unit
-from lse_gui.files.tables.numbers import parse_number
+from lse_gui.files.tables.numbers import parse_number, without_flags
 from lse_gui.files.tables.options import ImportOptions
+from lse_gui.files.tables.respelling import Respelling, respelling_of
 from lse_gui.model.table import Column
 
 # Codes that stand for a missing value in many archives, but could be real.
@@ -28,7 +30,9 @@ class ColumnReader:
     until some cell settles it, or the file ends.
     """
 
-    def __init__(self, options: ImportOptions, tick: Callable[[], None]) -> None:
+    def __init__(self, name: str, options: ImportOptions, tick: Callable[[], None]) -> None:
+        self._name = name
+        self._respelling: Respelling | None = None
         self._tick = tick
         self.kind: Kind | None = None
         self.answer: str | None = None
@@ -45,11 +49,19 @@ class ColumnReader:
 
     def add(self, cells: Cells, lines: NDArray[np.int32], expected_rows: int) -> None:
         self._expected_rows = expected_rows
+        if self.kind is None and (found := respelling_of(cells, self._name)):
+            self._respelling, example = found
+            self._oddities[f"has cells such as {{}}, read as {self._respelling.reading}."] = example
+        if self._respelling:
+            cells = self._respelling.applied(cells)
         if self.kind is None:
             self.kind, self._unit = kind_and_unit(cells)
             self.answer = self._given.get(self.kind or "")
-            self._look_for_oddities(cells)
-        if self.answer is None and (question := QUESTIONS.get(self.kind)):
+            if not self._respelling:
+                self._look_for_oddities(cells)
+        if self.kind == "date" and self._respelling:
+            self.answer = None  # --date-order does not apply, and other columns learn nothing
+        elif self.answer is None and (question := QUESTIONS.get(self.kind)):
             self.answer, doubt = question.poll(cells, lines)
             self.doubt = self.doubt or doubt
         self._waiting.append(cells)
@@ -64,16 +76,29 @@ class ColumnReader:
             self._unread |= {self._rows + row: text for row, text in unread.items()}
             self._append(values)
 
+    def groups_thousands(self, mark: str) -> bool:
+        """Whether the cells in doubt stand among whole hundreds, as 1.102 does after 850 and 987."""
+        first, _ = self._floats(self._waiting[0], mark)
+        sizes = np.abs(np.append(self._values[: self._rows][-len(first) :], first))
+        sizes = sizes[(sizes > 0) & (sizes != 999)]  # 999 is often a code
+        whole, marked = sizes[sizes % 1 == 0], sizes[sizes % 1 > 0]
+        if not len(whole) or not len(marked) or whole.max() >= 1000:
+            return False
+        return bool(np.median(whole) >= max(100, 4 * np.median(marked)))
+
     @property
     def is_empty(self) -> bool:
         return self.kind is None and not self._unread
 
-    def finish(self, name: str, unit: str) -> tuple[Column, Floats, list[str]]:
+    def finish(self, name: str, unit: str, missing_code: float | None) -> tuple[Column, Floats, list[str]]:
         """The column, its floats, and notes on what may surprise in them."""
-        values = self._values[: self._rows]
+        values = self._through_cycles(self._values[: self._rows])
         notes = [
             f"Column {quoted(name)} {remark.format(quoted(text))}" for remark, text in self._oddities.items()
         ]
+        if self.kind == "number" and missing_code and np.fmin.reduce(values) == missing_code:
+            values[values == missing_code] = np.nan
+            notes.append(f"In column {quoted(name)}, {missing_code:g} is a missing value, as the file says.")
         if self.kind == "number" and (lowest := np.fmin.reduce(values)) in _SENTINELS:
             notes.append(f"Column {quoted(name)} holds {lowest:g}, read as a number; it may mean 'missing'.")
         if self.kind == "number" and re.fullmatch(r"(?i)dat(?:e|um)", name) and 20_000 < lowest < 60_000:
@@ -82,6 +107,18 @@ class ColumnReader:
             )
         column = Column(name, self.kind or "number", self._unit or unit, tuple(self._labels), self._unread)
         return column, values, notes
+
+    def _through_cycles(self, values: Floats) -> Floats:
+        cycle = 24 if self.kind == "time" else self._respelling and self._respelling.days_in_cycle
+        if not cycle or (counted_on := unwound(values, cycle)) is None:
+            return values
+        turn = "midnight" if self.kind == "time" else "New Year"
+        # Over several days, the time of day may be just what is wanted.
+        if np.nanmax(counted_on) - np.nanmin(counted_on) > cycle:
+            self._oddities[f"starts again at each {turn}, so it does not measure the time elapsed."] = ""
+            return values
+        self._oddities[f"runs past {turn}, and was counted on from there."] = ""
+        return counted_on
 
     def _append(self, values: Floats) -> None:
         end = self._rows + len(values)
@@ -109,6 +146,12 @@ class ColumnReader:
 
     def _number(self, text: str, decimal: str) -> float | None:
         number = parse_number(text, decimal)
+        # Beside a unit, letters are more likely another unit than a flag.
+        if number is None and not (self._unit and text[-1].isalpha()):
+            if (bare := without_flags(text)).lower() in MISSING_MARKS:
+                return np.nan
+            if number := parse_number(bare, decimal):
+                self._oddities.setdefault("has flagged numbers such as {}, read without the flags.", text)
         if number is None:
             return None
         # Among percentages, a bare 0.5 could be a half or half a percent.

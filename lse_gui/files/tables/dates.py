@@ -11,6 +11,12 @@ _MONTH_NAMES = (
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 _MONTHS = {name[:size]: month for month, name in enumerate(_MONTH_NAMES, 1) for size in (3, 4, None)}
+MONTH_NAME = rf"(?i:{'|'.join(_MONTHS)})"
+PERIODS = {
+    "years": r"[12]\d{3}",
+    "quarters": r"[12]\d{3}[- ]?[Qq][1-4]",
+    "months": rf"[12]\d{{3}}(?:[- ]{MONTH_NAME}|[- ]?[Mm]\d\d)",
+}
 
 _CLOCK = (
     r"(?P<h>\d{1,6}):(?P<min>[0-5]\d)(?::(?P<s>[0-5]\d)(?:[.,](?P<f>\d+))?)?\s?(?:(?P<half>[ap])\.?m\.?)?"
@@ -32,7 +38,9 @@ _DATES = [
 ] + [
     re.compile(period)
     for period in (
-        r"(?P<y>[12]\d{3})[-m](?P<m>\d\d)",
+        r"(?P<y>[12]\d{3})(?:-|[- ]?m)(?P<m>\d\d)",
+        r"(?P<y>[12]\d{3})[- ](?P<m>[a-z]{3,9})",
+        r"q(?P<quarter>[1-4])[- /](?P<y>[12]\d{3})",
         r"(?P<y>[12]\d{3})[- ]?q(?P<quarter>[1-4])",
         r"(?P<m>\d\d?|[a-z]{3,9})[- /](?P<y>[12]\d{3})",
     )
@@ -77,6 +85,11 @@ def parse_time(text: str) -> float | None:
     match = _TIME.fullmatch(text.lower())
     clock = _microseconds({name: part for name, part in match.groupdict().items() if part}) if match else None
     return None if clock is None else clock / _MICROSECONDS_AN_HOUR
+
+
+def period_of(text: str) -> str | None:
+    """Which of "years", "quarters" and "months" the text is one of, as statistics offices write them."""
+    return next((period for period, pattern in PERIODS.items() if re.fullmatch(pattern, text)), None)
 
 
 def _microseconds(parts: dict[str, str]) -> int | None:

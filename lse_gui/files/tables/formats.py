@@ -13,7 +13,7 @@ from lse_gui.arrays import Indices, Mask
 from lse_gui.files.tables.batch import Cells
 from lse_gui.files.tables.cell import MISSING_MARKS, is_date, is_number, is_time, quoted
 from lse_gui.files.tables.dates import parse_date
-from lse_gui.files.tables.numbers import is_currency, parse_number
+from lse_gui.files.tables.numbers import is_currency, parse_flagged, without_flags
 
 Kind = Literal["number", "date", "time", "text"]
 _SAMPLE = 200
@@ -70,7 +70,7 @@ class Question:
 
 
 def number_in(text: str, decimal: str) -> float | None:
-    number = parse_number(text, decimal)
+    number = parse_flagged(text, decimal)
     return number.value if number else None
 
 
@@ -94,7 +94,7 @@ def kind_and_unit(cells: Cells) -> tuple[Kind | None, str]:
         return "number", ""
     # Marks for missing values have no letters or are short, and must not crowd the rest out of the sample.
     rows = _spread(~cells.matching(r"(?i)^\s*(?:[^\pL\pN]*|n/?a|nan|null|none|#n/a)\s*$"), _SAMPLE)
-    sample = [text for text in cells.at(rows) if text.lower() not in MISSING_MARKS]
+    sample = [text for text in cells.at(rows) if without_flags(text).lower() not in MISSING_MARKS]
     # Error values and infinities come from numbers, whatever their share.
     sample = [text for text in sample if not _is_failed_number(text)]
     if not sample:
@@ -107,7 +107,7 @@ def kind_and_unit(cells: Cells) -> tuple[Kind | None, str]:
 
 
 def _unit(sample: list[str]) -> str:
-    numbers = [parse_number(text, ".") or parse_number(text, ",") for text in sample]
+    numbers = [parse_flagged(text, ".") or parse_flagged(text, ",") for text in sample]
     units = Counter(number.unit for number in numbers if number)
     # A currency sign is often written on the first row alone.
     if any(map(is_currency, units)):

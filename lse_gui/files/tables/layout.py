@@ -3,6 +3,7 @@
 The rows with values show its shape. Its header is then the nearest text above the first row of that shape.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +11,12 @@ from statistics import median_low
 
 from lse_gui.errors import InputError
 from lse_gui.files.tables.cell import Content, content
+from lse_gui.files.tables.dates import period_of
 from lse_gui.files.tables.header import (
     are_numbered_names,
     bare_unit,
     choose_names,
+    has_repeats,
     is_failed_row,
     is_units_row,
 )
@@ -24,11 +27,13 @@ from lse_gui.files.tables.rows import (
     filler,
     has_comment_mark,
     holds_value,
+    is_word,
     without_comment_mark,
 )
 
 _HEAD_VALUES = 3000
 _HEAD_ROWS = 5000
+_MISSING_CODE = re.compile(r"(?i)\bmissing\b[^\d.]{0,40}(-99+(?:\.\d+)?|-9\.99+)(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,10 @@ class Shape:
             return False
         return self.count(cells, Content.TEXT) >= max(share * len(self.value_columns), 1)
 
+    def is_setting(self, cells: list[str]) -> bool:
+        """Whether the row has a word where the table starts with a value, as "Samples, 100" has."""
+        return 0 in self.value_columns and bool(cells) and is_word(cells[0])
+
     def starts_table(self, cells: list[str]) -> bool:
         return self.could_name(cells, 0.6) and not holds_value(cells)
 
@@ -62,6 +71,8 @@ class Layout(Shape):
     # The rows from the header to the data, to know them if they come again.
     headings: list[list[str]]
     notes: tuple[str, ...]
+    period: str | None  # what the first column counts, if years, quarters or months
+    missing_code: float | None  # as declared above the table
 
 
 @dataclass
@@ -88,8 +99,7 @@ def head_of(rows: Iterable[Row], header_row: int | None) -> list[Row]:
 def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | None) -> Layout:
     if header_row and not any(row.line == header_row and any(row.cells) for row in rows):
         raise InputError(f"Line {header_row} cannot be the header row: there is nothing on it.")
-    rows = [row for row in rows if row.line >= (header_row or 0)]
-    below = [row for row in rows if row.line != header_row and not filler(row.cells)]
+    below = [row for row in rows if row.line > (header_row or 0) and not filler(row.cells)]
     data = [row for row in below if holds_value(row.cells)]
     if not data:
         raise InputError("No table found: there are no rows with numbers or dates.")
@@ -97,7 +107,9 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
     if header_row is None:
         header, first = _find_header(rows, shape)
     else:
-        header = _uncommented(rows[0], shape) if header_row else None
+        header = next((_uncommented(row, shape) for row in rows if row.line == header_row), None)
+        if header and _is_title(header):
+            data = [row for row in data if not shape.is_setting(row.cells)] or data
         first = data[0].line if header else below[0].line
     return _lay_out(rows, shape, header, first, trusted=header_row is not None)
 
@@ -132,12 +144,7 @@ def _find_header(rows: Sequence[Row], shape: Shape) -> tuple[Row | None, int]:
     if are_numbered_names(rows[first].cells, [rows[i].cells for i in later], fewest):
         return rows[first], rows[first].line + 1
     if section.heading is not None:
-        top = bottom = section.heading
-        while top and not holds_value(rows[top - 1].cells) and not filler(rows[top - 1].cells):
-            top -= 1
-        block = [row for row in rows[top : bottom + 1] if shape.could_name(row.cells, 0)]
-        first = next(i for i in range(bottom + 1, first + 1) if holds_value(rows[i].cells))
-        return choose_names(block, shape.value_columns), rows[first].line
+        return _header_near(section.heading, first, rows, shape)
     # Rows with gaps may come before the first full one.
     while first and holds_value(above := rows[first - 1].cells) and not filler(above):
         labelled = shape.count(above, Content.TEXT) and not holds_value(above[:1])
@@ -145,6 +152,33 @@ def _find_header(rows: Sequence[Row], shape: Shape) -> tuple[Row | None, int]:
             break
         first -= 1
     return _unusual_header(rows[:first], shape), rows[first].line
+
+
+def _header_near(heading: int, first: int, rows: Sequence[Row], shape: Shape) -> tuple[Row | None, int]:
+    """The header and the first line of data, given the positions of the last text and the first full row."""
+    top = heading
+    while top and not holds_value(rows[top - 1].cells) and not filler(rows[top - 1].cells):
+        top -= 1
+    block = [row for row in rows[top : heading + 1] if shape.could_name(row.cells, 0)]
+    # Between spaces, any title of the right number of words looks like longer names.
+    names = choose_names(block, shape.value_columns, [] if shape.exact_width else rows[top:first])
+    start = next(i for i in range(heading + 1, first + 1) if holds_value(rows[i].cells))
+    above = rows[top - 1].cells if top and shape.is_setting(rows[top - 1].cells) else []
+    # Channels may go by number, over units that could not tell them apart.
+    if is_units_row(names.cells) and has_repeats(names.cells) and filled_width(above) == shape.width:
+        return rows[top - 1], rows[start].line
+    # Between settings, or after them with nothing to say of the columns, it is one more setting.
+    title = next((row for row in rows[:first] if _is_title(row) and len(row.cells) == shape.width), None)
+    settings = [i for i in range(heading + 1, first) if shape.is_setting(rows[i].cells)]
+    keys = {rows[i].cells[0] for i in settings}
+    if (holds_value(above) or title) and (len(keys) > 1 or filled_width(names.cells) == 1 < shape.width):
+        return title, rows[settings[-1] + 1 if settings else start].line
+    return names, rows[start].line
+
+
+def _is_title(row: Row) -> bool:
+    """Whether the row gives a title to each series, in a list of facts about them."""
+    return len(row.cells) > 1 and row.cells[0].lower() == "title" and all(row.cells)
 
 
 def _sections(rows: Sequence[Row], shape: Shape) -> list[_Section]:
@@ -189,7 +223,7 @@ def _unusual_header(above: Sequence[Row], shape: Shape) -> Row | None:
             if spans and not comments and shape.could_name(row.cells, 0):
                 return row
             break
-    return choose_names(comments, shape.value_columns) if comments else None
+    return choose_names(comments, shape.value_columns, []) if comments else None
 
 
 def _uncommented(row: Row, shape: Shape) -> Row:
@@ -209,10 +243,12 @@ def _lay_out(rows: Sequence[Row], shape: Shape, header: Row | None, first: int, 
     width, names, units, headings, notes = shape.width, [], [], [], []
     if header:
         under = [row for row in rows if header.line < row.line < first]
-        first = next((row.line for row in under if _is_data(row, header, shape)), first)
+        if not (_is_title(header) and 0 in shape.value_columns):
+            first = next((row.line for row in under if _is_data(row, header, shape)), first)
         headings = [_uncommented(row, shape).cells for row in under if row.line < first and any(row.cells)]
         names, units = header.cells, [bare_unit(cell) for cell in next(filter(is_units_row, headings), [])]
         headings.append(names)
+        names = _tidied(names, [] if _is_title(header) else headings[:-1], shape)
         if len(names) < width and any(len(cells) == len(names) for cells in data):
             width = len(names)
         elif len(names) == width - 1 and all(cells[-1] for cells in data) and _are_row_names(data, shape):
@@ -239,7 +275,26 @@ def _lay_out(rows: Sequence[Row], shape: Shape, header: Row | None, first: int, 
         units=(units + [""] * width)[:width],
         headings=headings,
         notes=tuple(notes),
+        period=_first_period(data),
+        missing_code=_missing_code([row for row in rows if row.line < first]),
     )
+
+
+def _tidied(names: list[str], under: list[list[str]], shape: Shape) -> list[str]:
+    # Under names in several rows, pandas gives the first column's name a row of its own.
+    if len(under) > 1 and len(under[-1]) > 1 == filled_width(under[-1]) and shape.is_setting(under[-1]):
+        names = [under[-1][0], *names[1:]]
+    return [name.removesuffix(",") for name in names] if shape.exact_width else names
+
+
+def _first_period(data: list[list[str]]) -> str | None:
+    periods = Counter(period_of(cells[0]) for cells in data if holds_value(cells[1:]))
+    return next((period for period, count in periods.items() if count > 2), None)
+
+
+def _missing_code(above: Sequence[Row]) -> float | None:
+    declared = (_MISSING_CODE.search(" ".join(row.cells)) for row in above)
+    return next((float(found[1]) for found in declared if found), None)
 
 
 def _is_data(row: Row, header: Row, shape: Shape) -> bool:

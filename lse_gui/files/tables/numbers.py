@@ -28,6 +28,8 @@ _DIGITS = {
 _FRACTION = re.compile(
     r"(?!(?:19|20)\d\d/\d\d(?:\d\d)?$)([-+]?(?:0|[1-9]\d{0,99})) ?/ ?(?!(?:19\d|20[1-3])\d$)([1-9]\d{0,99})"
 )
+# Footnote marks, and the letters that statistics offices put after a provisional or estimated value.
+_FLAGS = re.compile(r"(?: ?(?:[*#†‡]|\[[\w ]{1,16}\]|\([a-zA-Z]\))){1,4}$| [bcdefnprsuz]{1,3}$")
 # Unicode's own folding would turn 10² into 102.
 _TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−–‐‑’\u00a0\u202f\u2009", "0123456789.,-+%----'   ")
 
@@ -55,6 +57,15 @@ def parse_number(text: str, decimal: str) -> Number | None:
     if abs(value) > LARGEST_VALUE:
         return None
     return Number(value, spelling["after"] or spelling["before"] or "")
+
+
+def parse_flagged(text: str, decimal: str) -> Number | None:
+    """A number that may have flags after it. Letters that make a unit are a unit."""
+    return parse_number(text, decimal) or parse_number(without_flags(text), decimal)
+
+
+def without_flags(text: str) -> str:
+    return _FLAGS.sub("", text) or text
 
 
 def is_currency(unit: str) -> bool:

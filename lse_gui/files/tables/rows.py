@@ -6,7 +6,8 @@ from typing import NamedTuple
 from lse_gui.files.tables.cell import Content, content
 
 # A # that starts a spreadsheet's error value, or a % that starts a name, opens no comment.
-_COMMENT = re.compile(r"#(?!N/?A\b|NV\b|[A-Z/0]+[!?])#*|%+(?!\w)|//+|```")
+# Plotting programs write their directives after an @.
+_COMMENT = re.compile(r"#(?!N/?A\b|NV\b|[A-Z/0]+[!?])#*|%+(?!\w)|//+|```|@[A-Z]*(?:\s|$)")
 _RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*")
 
 
@@ -25,6 +26,11 @@ def filled_width(cells: list[str]) -> int:
 
 def holds_value(cells: list[str]) -> bool:
     return any(content(cell) is Content.VALUE for cell in cells)
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is text that cannot be a value in some unknown spelling, as 2019-20 or <5 may be."""
+    return cell[:1].isalpha() and content(cell) is Content.TEXT
 
 
 def has_comment_mark(cells: list[str]) -> bool:

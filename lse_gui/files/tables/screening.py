@@ -7,8 +7,9 @@ import numpy as np
 from lse_gui.arrays import Mask
 from lse_gui.files.tables.batch import Batch, Cells
 from lse_gui.files.tables.cell import Content, content
+from lse_gui.files.tables.dates import PERIODS, period_of
 from lse_gui.files.tables.layout import Layout
-from lse_gui.files.tables.rows import filled_width, filler, has_comment_mark, holds_value
+from lse_gui.files.tables.rows import filled_width, filler, has_comment_mark, holds_value, is_word
 from lse_gui.model.table import SkippedLines
 
 _TOTAL = (
@@ -20,12 +21,15 @@ _STATISTIC = (
 )
 _SUMMARY = re.compile(rf"(?:{_TOTAL}|{_STATISTIC}|min|max)\b", re.IGNORECASE)
 # In a column of labels, "Max" or "Mean Girls" is more likely a name than a summary.
-_SUMMARY_LABEL = re.compile(rf"{_TOTAL}\b.*|(?:{_STATISTIC})\W*(?:\(.*\))?", re.IGNORECASE)
+SUMMARY_LABEL = re.compile(rf"{_TOTAL}\b.*|(?:{_STATISTIC})\W*(?:\(.*\))?", re.IGNORECASE)
 _NOTE = re.compile(r"(?:(?:data )?sources?|notes?|quelle|last updated) ?:|©|\*+ ?\w", re.IGNORECASE)
 _SUSPICIOUS_START = rf"(?i)^\s*(?:#|%|//|```|{_TOTAL}|{_STATISTIC}|min|max)"
 _LONGEST_FOOTER = 100
 _EXTRA_TEXT = "Text to the right of the table was ignored, first on line {}."
 _KEPT_TOTAL = "Line {} is labelled as a total but stands among the rows, so it was kept."
+_WORDS_AT_FOOT = "From line {} on, rows have words in a column of values, and were left out as summaries."
+_OTHER_PERIODS = "Periods of another length than the first rows' were left out, first on line {}."
+_JOINED = "The header comes again on line {}; the rows under it were added to the same table."
 
 
 class Screen:
@@ -78,6 +82,8 @@ class Screen:
                 suspects |= left.matching(_SUSPICIOUS_START)
         if first.plain is None:
             suspects |= first.matching(_SUSPICIOUS_START)
+            if layout.period:
+                suspects |= ~first.matching(rf"^\s*{PERIODS[layout.period]}\s*$")
         # A repeated header may be mostly numbers, as years are.
         if first.plain is None and layout.names[0]:
             suspects |= first.equal_to(layout.names[0])
@@ -98,7 +104,11 @@ class Screen:
         if has_comment_mark(cells) and 0 in layout.value_columns:
             return "comment"
         if any(_same_cells(cells, heading) for heading in layout.headings):
+            self._noted.setdefault(_JOINED, line)
             return "repeats the header"
+        if layout.period and period_of(cells[0]) not in (None, layout.period):
+            self._noted.setdefault(_OTHER_PERIODS, line)
+            return f"not one of the table's {layout.period}"
         if line == self._last_gap + 1 and layout.width > 1 and layout.starts_table(cells):
             self._next_table = f"another table starts at line {line}, which --header-row {line} reads"
             return self._next_table
@@ -137,21 +147,40 @@ class Screen:
             if position in reasons:
                 footer |= unsure
             # A label that recurs is a category, as Total is beside Male and Female.
-            elif _SUMMARY_LABEL.fullmatch(label) and not _recurs(label, tail) and self._leads(cells):
+            elif SUMMARY_LABEL.fullmatch(label) and not _recurs(label, tail) and self._leads(cells):
                 footer |= unsure | {position: "summary row"}
             elif _NOTE.match(cells[0]):
                 footer |= unsure | {position: "below the table"}
             elif self._could_be_footer(cells, label):
                 unsure[position] = "below the table"
             else:
-                return footer
+                rows = [row for row in tail if row[0] not in reasons and row[0] not in footer]
+                return footer | self._worded_foot(batch, rows, position)
         # Without a row of data above them, they are the data.
         return footer if tail and tail[0][0] else {}
 
     def _could_be_footer(self, cells: list[str], label: str) -> bool:
         if label.lower() in ("min", "max", "n") or (label and not holds_value(cells)):
             return True
-        return self._layout.count(cells[:1], Content.TEXT) > 0
+        column = _label(cells)[0]
+        return column in self._layout.value_columns and not any(cells[:column])
+
+    def _worded_foot(self, batch: Batch, rows: list[tuple[int, list[str]]], last_sure: int) -> dict[int, str]:
+        """Last rows that have words of their own, in any language, in a column that has none above them."""
+        # One or two letters may go on from numbers, as they do for chromosomes.
+        labels = {
+            position: _label(cells) for position, cells in rows if position > last_sure and holds_value(cells)
+        }
+        start = next((row for row, (_, label) in labels.items() if is_word(label) and len(label) > 2), None)
+        if start is None or len(set(labels.values())) < len(labels):
+            return {}
+        column = labels[start][0]
+        if any(
+            is_word(cells[column]) for position, cells in rows if position < start and column < len(cells)
+        ):
+            return {}
+        self._noted[_WORDS_AT_FOOT] = int(batch.lines[start])
+        return {position: "summary row" for position, _ in rows if position >= start}
 
     def _leads(self, cells: list[str]) -> bool:
         """Whether the row's label is its only text, and comes before its values."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,9 @@ from lse_gui.files.tables.aligned import AlignedColumns
 from lse_gui.files.tables.batch import Cells
 from lse_gui.files.tables.rows import Row
 
+# A serial monitor puts the time and an arrow before each line that it receives.
+_TIME_STAMP = re.compile(r"^(\d\d:\d\d:\d\d\.\d+) -> ")
+
 
 def lines_of(chunk: bytes) -> list[str]:
     # Files joined end to end keep a byte-order mark each, and DOS ended a file with Ctrl+Z.
@@ -21,9 +25,11 @@ def lines_of(chunk: bytes) -> list[str]:
 class Splitter:
     def __init__(self, separator: str, head: Sequence[str]) -> None:
         self.separator = separator
-        self._aligned = AlignedColumns(head) if separator == " " else None
+        self._stamped = any(map(_TIME_STAMP.match, head))
+        self._aligned = AlignedColumns(self._without_arrows(head)) if separator == " " else None
 
     def rows(self, lines: Sequence[str], first_line: int) -> list[Row]:
+        lines = self._without_arrows(lines)
         if self._aligned:
             return [Row(number, self._aligned.split(line)) for number, line in enumerate(lines, first_line)]
         rows: list[Row] = []
@@ -45,7 +51,11 @@ class Splitter:
     def grid(self, chunk: bytes, width: int) -> list[Cells] | None:
         """The columns, if each line is one row of this width. Releases the GIL."""
         quoted = b'"' in chunk
-        if not self.separator.isascii() or (quoted and f'{self.separator} "'.encode() in chunk):
+        if (
+            self._stamped
+            or not self.separator.isascii()
+            or (quoted and f'{self.separator} "'.encode() in chunk)
+        ):
             return None
         if self._aligned:
             chunk = _single_spaced(chunk)
@@ -62,6 +72,11 @@ class Splitter:
         if quoted and table.num_rows != len(chunk.splitlines()):
             return None
         return [Cells.of(text.chunk(0)) for text in table.combine_chunks().columns]
+
+    def _without_arrows(self, lines: Sequence[str]) -> Sequence[str]:
+        if not self._stamped:
+            return lines
+        return [_TIME_STAMP.sub(lambda stamp: stamp[1] + self.separator, line) for line in lines]
 
     def _misquoted(self, line: str) -> list[str]:
         if line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():

@@ -146,7 +146,7 @@ def _merit(splitter: Splitter, lines: list[str], first_line: int, header_row: in
         for cell in row.cells
         if content(cell) is Content.VALUE
     )
-    named = layout.header_line > 0 and all(layout.names[column] for column in layout.value_columns[1:])
+    named = layout.header_line > 0 and all(layout.names[column] for column in layout.value_columns if column)
     if layout.width == 1:
         # Over a single column, a title looks just like a name, unless it stands apart.
         adjacent = layout.first_line == layout.header_line + 1

@@ -97,3 +97,37 @@ def test_surprises_are_noted(cell, word):
 def test_an_unsettled_column_keeps_a_note_of_its_reading():
     reading = read_table("x\ty\n1\t1,234\n")
     assert reading.ambiguities and reading.table.origin.notes == ("In column 'y', '1,234' was read as 1234.",)
+
+
+@pytest.mark.parametrize("cell", ["2.5*", "2.5#", "2.5 p", "2.5 bep", "2.5[3]", "2.5 [a][12]", "2.5 (r)"])
+def test_flags_are_passed_over_with_a_note(cell):
+    values, column, reading = read_column(cell, cell, ": c", "1.5")
+    assert (values, column.unread) == ([2.5, 2.5, None, 1.5], {})
+    assert repr(cell) in reading.table.origin.notes[0]
+
+
+def test_a_unit_is_no_flag():
+    assert read_column("300 m", "5 m", "2 b", "4 ns")[1].unread == {2: "2 b", 3: "4 ns"}
+
+
+@pytest.mark.parametrize(("mark", "separator"), [(".", "\t"), (".", ";"), (",", "\t")])
+def test_whole_hundreds_show_a_mark_to_group_thousands(mark, separator):
+    values, _, reading = read_column("850", "987", f"1{mark}102", separator=separator)
+    assert (values, reading.ambiguities) == ([850, 987, 1102], {})
+
+
+def test_whole_hundreds_against_the_separator_are_asked_about():
+    assert "1102" in read_column("850", "987", "1.102", separator=",")[2].ambiguities[1]
+    assert read_column("1", "2", "1.125")[0] == [1, 2, 1.125]
+    assert read_column("850", "987", "901.125")[0] == [850, 987, 901.125]
+
+
+def test_thousands_and_millions_by_letter():
+    assert read_column("500", "1k", "4.7k", "2M")[0] == [500, 1000, 4700, 2e6]
+    assert read_column("1M", "2M")[1].kind == "text"
+
+
+def test_a_declared_code_is_missing():
+    reading = read_table("Missing: -999\nx,y\n1,-999\n2,5\n")
+    assert columns_of(reading)["y"] == [None, 5]
+    assert "-999" in reading.table.origin.notes[0]

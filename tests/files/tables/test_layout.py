@@ -52,6 +52,9 @@ def test_the_same_table_in_other_dress(text):
         ("x,x,\n1,2,3\n", {"x": [1], "x (2)": [2], "Column 3": [3]}),
         ("Land,1990,1991\nA,1.5,2\nB,,3\n", {"Land": ["A", "B"], "1990": [1.5, None], "1991": [2, 3]}),
         ('x y\n"1" 5 6\n"2" 7 8\n', {"Column 1": [1, 2], "x": [5, 7], "y": [6, 8]}),
+        ("Land,Q1 2020,2020-06-30\nA,1,2\n", {"Land": ["A"], "Q1 2020": [1], "2020-06-30": [2]}),
+        ("Run, Monday, lab\nx,y,y\n1,2,3\n", {"x": [1], "y": [2], "y (2)": [3]}),
+        ("Our first run\nx y z\ns m m\n1 2 3\n", {"x": [1], "y": [2], "z": [3]}),
         ("x,y\nNA,NA\n1,2\n", {"x": [None, 1], "y": [None, 2]}),
         ("x,y\nERR,ERR\n1,2\n", {"x": [None, 1], "y": [None, 2]}),
         ("who,y\nAl,absent\nBo,2\n", {"who": ["Al", "Bo"], "y": [None, 2]}),
@@ -144,3 +147,54 @@ def test_a_title_over_pairs_of_whole_numbers_is_ambiguous():
     assert columns_of(as_decimals) == {"My results": [1.9, 2.4, 3.12]}
     assert not as_pairs.ambiguities and not as_decimals.ambiguities
     assert not read_table("My results\n1,9\n2,04\n").ambiguities
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("Field,Open,Close\nSymbol,ABC,ABC\nStep,,\n", ["Step", "Open", "Close"]),
+        ("Year,Area,Gap\nYYYY,10^3 sq m,10^3 sq m\n", ["Year", "Area", "Gap"]),
+        ("Time,Height,Speed\nt,h,v\ns,m,m/s\n", ["Time", "Height", "Speed"]),
+        ("axis,1,2\nsecond,Volt,Volt\n", ["axis", "1", "2"]),
+        (",Index,Change\n,2015=100,in (%)\n", ["Column 1", "Index", "Change"]),
+        (
+            "Title,Wages,Prices\nCode,A1,B2\nIssued,2024-01-17,2024-01-17\nRemarks,,\n",
+            ["Title", "Wages", "Prices"],
+        ),
+        ("Region,Q1 2020,Q2 2020\n", ["Region", "Q1 2020", "Q2 2020"]),
+        ("Region,2019,2020*\n", ["Region", "2019", "2020*"]),
+    ],
+)
+def test_names_among_several_rows(above, names):
+    text = above + "1,2.5,7\n3,4,9\n4,1,8\n"
+    reading = read_table(text)
+    assert columns_of(reading) == dict(zip(names, [[1, 3, 4], [2.5, 4, 1], [7, 9, 8]], strict=True))
+    assert columns_of(read_table(text, reading.options)) == columns_of(reading)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("STEP\t2\nXUNIT\tNM\nYUNIT\tABS\nFIRST\t1\nLAST\t3\n1\t2.5\n3\t4\n", ["Column 1", "Column 2"]),
+        ('@ title "Run"\n@KIND xy\n@ s0 legend "E"\n1 2.5\n3 4\n', ["Column 1", "Column 2"]),
+        ("% Year, Rise\n1 2.5\n3 4\n", ["Year", "Rise"]),
+        ("    x     y\n<int> <dbl>\n    1   2.5\n    3     4\n", ["x", "y"]),
+        ("@time,y\n1,2.5\n3,4\n", ["@time", "y"]),
+    ],
+)
+def test_settings_and_types_are_not_names(text, names):
+    rows = "".join(text.splitlines(keepends=True)[-2:])
+    assert columns_of(read_table(text + rows)) == {names[0]: [1, 3] * 2, names[1]: [2.5, 4] * 2}
+
+
+def test_an_empty_column_keeps_its_place():
+    assert columns_of(read_table("1,,2,\n3,,4,\n")) == {
+        "Column 1": [1, 3],
+        "Column 2": [None, None],
+        "Column 3": [2, 4],
+    }
+
+
+def test_the_time_stamps_of_a_serial_monitor_are_a_column():
+    reading = read_table("10:00:00.000 -> 1,2.5\n10:30:00.000 -> 3,4\n")
+    assert list(columns_of(reading).values()) == [[10, 10.5], *XY.values()]

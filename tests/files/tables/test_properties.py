@@ -64,3 +64,34 @@ def test_any_bytes_give_a_table_or_a_refusal(tmp_path_factory, data, start):
     path.write_bytes(start + data)
     with suppress(InputError):
         assert read_table(path).table.size > 0
+
+
+CELLS = [
+    "",
+    "0",
+    "1",
+    "2",
+    "3",
+    "1.5",
+    "6",
+    "1e150",
+    "Mean",
+    "Word",
+    "2020 Q1",
+    "23:00",
+    "01:00",
+    "1.102",
+    "850",
+]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.tuples(*[st.sampled_from(CELLS)] * 2), max_size=16), st.sampled_from(["", "x,y\n"]))
+def test_rows_taken_for_summaries_leave_a_sound_table(rows, header):
+    text = header + "1,2\n2,1\n3,3\n" + "".join(f"{x},{y}\n" for x, y in rows)
+    reading = read_table(text, ImportOptions(separator=",", header_row=len(header.split())))
+    table = reading.table
+    lines = sorted([*table.origin.lines.tolist(), *skipped_in(reading)])
+    assert lines == list(range(1 + bool(header), len(text.splitlines()) + 1))
+    assert all(0 <= row < table.size for column in table.columns for row in column.unread)
+    assert all(len(cells) == table.size for cells in columns_of(reading).values())
