@@ -1,15 +1,18 @@
 """Choosing X and Y: by name, by position, or by default."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 import numpy as np
 
+from lse_gui.arrays import Floats
 from lse_gui.errors import InputError
 from lse_gui.model.settings import MOST_VARIABLES, Variables
 from lse_gui.model.table import Table
 
 _NAMES_LISTED = 12
+_INDEX_NAME = re.compile(r"Unnamed: 0(?:\.\d+)?|\.\.\.1|rownames")
 
 
 def find(wanted: str, names: Sequence[str]) -> str:
@@ -59,8 +62,10 @@ def choose_columns(
         if column.name != weights and not all(np.isnan(block.cells[i]).all() for block in table.blocks)
     ]
     usable = [column.name for column in filled if column.kind != "text"]
-    if len(usable) > 2 and _only_counts_rows(table):
-        usable = [name for name in usable if name != names[0]]
+    if len(usable) > 2:
+        beside = _is_beside_the_data(table)
+        proper = [name for name in usable if not beside[table.index(name)]]
+        usable = proper if len(proper) > 1 else usable
     if len(usable) == 1 and not x:
         x = [
             column.name for column in filled if column.kind == "text" and 1 < len(column.labels) < table.size
@@ -72,14 +77,21 @@ def choose_columns(
     return Variables(observations, targets, weights)
 
 
-def _only_counts_rows(table: Table) -> bool:
-    """R and pandas write their row numbers as a first column with no name."""
-    first, unnamed = (
-        table.blocks[0].cells[0],
-        [c.name == f"Column {i + 1}" for i, c in enumerate(table.columns)],
-    )
-    return (
-        unnamed[0]
-        and not all(unnamed)
-        and bool((first == first.round()).all() and (np.diff(first) > 0).all())
-    )
+def _is_beside_the_data(table: Table) -> list[bool]:
+    """For each column, whether it holds row numbers, or an instrument's settings down the side."""
+    cells = table.blocks[0].cells
+    unnamed = [column.name == f"Column {i + 1}" for i, column in enumerate(table.columns)]
+    counts = [int(np.count_nonzero(~np.isnan(values))) for values in cells]
+    few = max(counts) / 4
+    beside = []
+    for i, column in enumerate(table.columns):
+        # R and pandas write row numbers first and with no name, and make one up on reading them back.
+        index = (i == 0 and unnamed[0] and not all(unnamed)) or bool(_INDEX_NAME.fullmatch(column.name))
+        settings = (unnamed[i] or bool(column.unread)) and counts[i] < few
+        beside.append(settings or (index and column.kind == "number" and _could_number_rows(cells[i])))
+    return beside
+
+
+def _could_number_rows(values: Floats) -> bool:
+    years = values.min() >= 1700 and values.max() <= 2100
+    return bool((values == values.round()).all() and values.min() >= 0 and not years)

@@ -9,7 +9,7 @@ from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import cell_text, counted
 from lse_gui.model.rows import reasons_to_leave_out
 from lse_gui.model.settings import EstimatorKey
-from lse_gui.model.table import BLOCK_ROWS
+from lse_gui.model.table import BLOCK_ROWS, Column, Table
 
 
 def rows_summary(analysis: Analysis) -> str:
@@ -37,10 +37,9 @@ def rows_left_out(analysis: Analysis) -> Iterator[str]:
         found = [(row, reason) for reason, rows in reasons for row in np.flatnonzero(rows).tolist()]
         for local, reason in sorted(found):
             row = number * BLOCK_ROWS + local
-            place = f"Line {table.origin.lines[row]}" if row < len(table.origin.lines) else f"Row {row + 1}"
             if (column := missing.get(reason)) and row in column.unread:
                 reason = f"“{column.unread[row]}” is no value of {column.name}"
-            yield f"{place}: {reason.removeprefix('with ')}"
+            yield f"{_place(table, row)}: {reason.removeprefix('with ')}"
 
 
 def degeneracy(analysis: Analysis) -> str | None:
@@ -86,8 +85,24 @@ def notes(analysis: Analysis) -> list[str]:
             unit = "days" if column.kind == "date" else "hours"
             found.append(f"In the equations, {column.name} counts {unit} from {cell_text(0, column)}.")
     if analysis.sampled:
-        found += analysis.document.table.origin.notes
+        table = analysis.document.table
+        found += [_unread_cells(table, table.columns[i]) for i in analysis.sampled.choice.needed]
+        found += table.origin.notes
     return list(dict.fromkeys(note for note in found if note))
+
+
+def _place(table: Table, row: int) -> str:
+    return f"Line {table.origin.lines[row]}" if row < len(table.origin.lines) else f"Row {row + 1}"
+
+
+def _unread_cells(table: Table, column: Column) -> str | None:
+    if not column.unread:
+        return None
+    row, text = next(iter(column.unread.items()))
+    return (
+        f"{column.name} has {counted(len(column.unread), 'unread cell')}, counted as missing: "
+        f"{_place(table, row).lower()} holds “{text if len(text) <= 40 else text[:39] + '…'}”."
+    )
 
 
 def _redundant_observations(analysis: Analysis, fit: PolynomialFit) -> str:
