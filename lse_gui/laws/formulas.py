@@ -1,6 +1,6 @@
 """Giving meaning to the terms of a statement: formulas, constants and lists of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import reduce
 
@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from lse_gui.laws.expression import LARGEST, NO_NUMBER, PI, Expr, Number, apply, number
 from lse_gui.laws.reference import ENTRIES, REFERENCE
-from lse_gui.laws.syntax import ModelError, Term
+from lse_gui.laws.syntax import HABITS, ModelError, Term
 
 # Of a formula with every name written out.
 _DEEPEST = 150
@@ -20,6 +20,11 @@ _FAILURES = {
     "^": "has a power that is too large or has no value",
     "sqrt": "takes the root of a negative number",
     "log": "takes the log of a number that is not positive",
+}
+
+_BY_FLOOR: dict[str, Callable[[Expr], Expr]] = {
+    "ceil": lambda value: -apply("floor", -value),
+    "round": lambda value: apply("floor", value + mpq(1, 2)),
 }
 
 Scope = dict[str, Expr]
@@ -89,13 +94,15 @@ def _operand(term: Term, scope: Scope) -> Expr:
         arguments = [formula(part, scope) for part in term.parts]
         if word in ("min", "max"):
             return reduce(lambda a, b: apply(word, a, b), arguments)
-        return apply(word, *arguments)
+        return _BY_FLOOR[word](*arguments) if word in _BY_FLOOR else apply(word, *arguments)
     if term.kind == "call" and (word in scope or word == "pi"):
         reason = f"{word} is not a function. To multiply, write {word}*(...)."
     elif kind == "function":
         reason = f"{word} needs brackets: {ENTRIES[word].signature}."
     elif kind:
         reason = f"A law goes after ~ on a line of its own, as in Z ~ {ENTRIES[word].signature}."
+    elif word in HABITS:
+        reason = HABITS[word]
     elif term.kind == "call":
         reason = f"There is no function called {word}.{suggestion(word, functions)}"
     elif len(word) > 1 and all(letter in scope for letter in word):

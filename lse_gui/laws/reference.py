@@ -31,6 +31,8 @@ _FUNCTIONS = {
     "sin": ("x", "The sine, of radians."),
     "cos": ("x", "The cosine, of radians."),
     "floor": ("x", "The greatest whole number not above x."),
+    "ceil": ("x", "The least whole number not below x."),
+    "round": ("x", "The nearest whole number. A half goes up."),
     "sign": ("x", "−1, 0 or 1."),
 }
 REFERENCE = (

@@ -16,6 +16,21 @@ _TOKEN = re.compile(
 _SPELLINGS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="}
 _SPELLINGS |= {"≠": "!=", "∼": "~", "π": "pi", "[": "(", "]": ")"}
 _SUPERSCRIPTS = {"²": "2", "³": "3"}
+# What people bring from other languages, and what to write instead.
+HABITS = {
+    word: hint
+    for words, hint in {
+        "if else ?": "A comparison is worth 1 or 0, so write a choice as (Y > 0)*a + (Y <= 0)*b.",
+        "and &": "For “and”, multiply the comparisons, as in (X > 0)*(Y > 0).",
+        "or": "For “or”, take the greater comparison, as in max(X > 0, Y > 0).",
+        "% mod": "For the remainder of a divided by b, write a - b*floor(a/b). Write a percentage as 0.05.",
+        "{": "Braces mean nothing here. For a set, write Choice(1, 2, 5) or DiscreteUniform(1, 6).",
+        "inf Inf infinity Infinity ∞": (
+            "Every number must be finite. For a Density with no bound, give a wide range, such as (0, 1000)."
+        ),
+    }.items()
+    for word in words.split()
+}
 
 
 class ModelError(InputError):
@@ -115,6 +130,13 @@ class _Reader:
         line = self.next.line
         left = self._atom() if self.next.text == "(" else self.take()
         names = left.parts if left.kind == "list" else (left,)
+        if left.kind == "name" and self.next.text == "|":
+            raise ModelError(
+                f"Leave out the condition: the law's arguments carry it, as in {left.text} ~ Normal(Z, 1).",
+                line,
+            )
+        if left.kind == "name" and self.next.text == ",":
+            raise ModelError("Give each variable its own line, or write (X, Y) ~ for a joint law.", line)
         if any(name.kind != "name" for name in names) or self.next.text not in ("=", "~"):
             raise ModelError("Start a line with a name and = or ~, as in a = 2 or X ~ Normal(0, 1).", line)
         random = self.take().text == "~"
@@ -191,7 +213,9 @@ class _Reader:
 
     def _unexpected(self) -> ModelError:
         before, word = self._last.text, self.next.text
-        if self.next.kind in ("number", "name") or word == "(":
+        if hint := HABITS.get(word) or HABITS.get(before):
+            reason = hint
+        elif self.next.kind in ("number", "name") or word == "(":
             example = f", as in {before}*{word}" if "(" not in word and before != ")" else ""
             reason = f"Something is missing between “{before}” and “{word}”. To multiply, write *{example}."
         elif word == "=":
