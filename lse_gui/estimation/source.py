@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from lse_gui.arrays import Floats, Rationals
 
@@ -75,6 +75,14 @@ class ConditionalMean(Hashable, Protocol):
 
     def __call__(self, x: Floats) -> Floats:
         """From shape (points, observations) to (points, targets); NaN where X cannot take that value."""
+
+
+@runtime_checkable
+class Gauged(Protocol):
+    """A conditional mean that is known better at some x than at others."""
+
+    def errors_at(self, x: Floats) -> Floats:
+        """How far it may be off at each of the points, as a share of sd(Y)."""
 
 
 class Source(Protocol):

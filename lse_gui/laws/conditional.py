@@ -5,22 +5,26 @@ and the conditional variance is then integrated over x.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.polynomial import legendre
 
-from lse_gui.arrays import Floats, Mask
+from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.errors import Undefined
 from lse_gui.estimation.exact import rationals
-from lse_gui.estimation.groups import distinct_rows
 from lse_gui.laws.integrals import LEAST_ERROR, Cloud, Integrals, quantiles
-from lse_gui.laws.means import ModelMean, lookup, pooled, snapped
+from lse_gui.laws.means import Groups, ModelMean, grouping, lookup, pooled, position_among
+from lse_gui.laws.merging import Merging
+from lse_gui.laws.readings import mean_given_readings
 from lse_gui.laws.slices import Slices
 from lse_gui.laws.system import on_atoms
 
 _NEGLIGIBLE = 1e-9
+# Groups with more doubt than this are worked out again by a slower method.
+_SETTLED = 1e-7
+_FEWEST_POINTS = 8
 # For more points than this, the curve is interpolated.
 _MOST_DIRECT = 600
 _STEEP = 0.05
@@ -40,6 +44,8 @@ class _Part:
     mass: float  # the probability of those values
     scatter: Floats  # for each target, this part's share of the mean squared error
     doubt: float  # as a share of var(Y)
+    # The further error at each x, as a share of sd(Y), or NaN for none.
+    gauge: Callable[[Floats], Floats] | None = None
 
 
 def conditional_mean(integrals: Integrals, slices: Slices, variances: Floats) -> ModelMean:
@@ -62,6 +68,10 @@ def conditional_mean(integrals: Integrals, slices: Slices, variances: Floats) ->
             parts.append(_over_density(integrals, slices, ~atomic, units))
     missed = abs(sum(part.mass for part in parts) - 1)
     error = LEAST_ERROR + 2 * missed + sum(part.doubt for part in parts)
+    if len(system.x) > 1 and error > _SETTLED and not integrals.quick:
+        given = mean_given_readings(integrals, variances)
+        if given and given.error < min(error, 0.2):
+            return given
     rough = 0.2 if integrals.quick else 0.02
     if len(system.x) == 1 and spread > _NEGLIGIBLE and slices.on_lattice:
         rough /= 8
@@ -79,31 +89,62 @@ def conditional_mean(integrals: Integrals, slices: Slices, variances: Floats) ->
             means = np.where(np.isnan(means), part.function(x), means)
         return means
 
+    def gauge(x: Floats) -> Floats:
+        further = np.full(len(x), np.nan)
+        for part in parts:
+            if part.gauge:
+                further = np.where(np.isnan(further), part.gauge(x), further)
+        return error + np.where(np.isnan(further), 0, further)
+
     mse = rationals(np.minimum(sum(part.scatter for part in parts), variances))
-    return ModelMean(function, mse, float(error), "continuous" if spread > _NEGLIGIBLE else "values")
+    return ModelMean(function, mse, float(error), "continuous" if spread > _NEGLIGIBLE else "values", gauge)
 
 
 def _grouped(integrals: Integrals, atomic: Mask, units: Floats) -> _Part:
-    count = len(integrals.system.x)
+    system, fine, coarse = integrals.system, integrals.fine, integrals.coarse
+    count = len(system.x)
 
-    def groups(cloud: Cloud, rows: Mask) -> tuple[Floats, Floats, Floats, Floats]:
-        x = cloud.outputs[rows, :count]
-        keys, group = distinct_rows(snapped(x))
-        keys[group] = x
-        return keys, *pooled(group, len(keys), cloud.outputs[rows, count:], cloud.weights[rows])
+    def groups(cloud: Cloud, rows: Mask) -> tuple[Groups, Indices]:
+        group, member = grouping(x := cloud.outputs[rows, :count])
+        sums = pooled(group, len(member), cloud.outputs[rows, count:], cloud.weights[rows])
+        return Groups(x[member], *sums), np.bincount(group)
 
-    fine, coarse = integrals.fine, integrals.coarse
-    x, masses, means, scatter = groups(fine, atomic)
-    x2, masses2, means2, scatter2 = groups(
-        coarse, on_atoms(integrals.system.x, coarse.points.values, len(coarse.weights))
-    )
-    function = lookup(x, means)
-    # A value that only one of the rules reaches counts as wholly in doubt.
-    gaps = np.nan_to_num(np.abs(function(x2) - means2) / np.sqrt(units), nan=1).max(axis=1)
-    doubt = masses2 @ gaps + np.max(np.abs(scatter.sum(axis=0) - scatter2.sum(axis=0)) / units)
+    first, sizes = groups(fine, atomic)
+    second, _ = groups(coarse, on_atoms(system.x, coarse.points.values, len(coarse.weights)))
     if fine.rule.lattice:
-        doubt += (len(x) + 10) / fine.rule.order
-    return _Part(function, masses.sum(), scatter.sum(axis=0), doubt)
+        # Two lattices can agree by luck, above all on a value that few of their points reach.
+        spread = np.sqrt(np.max(first.scatter / units, axis=1) / first.masses)
+        luck = spread / np.sqrt(sizes) + np.where(sizes < _FEWEST_POINTS, np.inf, 3 / sizes)
+        part = _compared(first, second, units, luck)
+        part = replace(part, doubt=part.doubt + (len(sizes) + 10) / fine.rule.order)
+    else:
+        part = _compared(first, second, units)
+    if part.doubt < _SETTLED or integrals.quick or not atomic.all():
+        return part
+    merged = Merging(system, integrals.pilot.values).groups()
+    return min(part, _compared(*merged, units), key=lambda found: found.doubt) if merged else part
+
+
+def _compared(first: Groups, second: Groups, units: Floats, luck: Floats | float = 0.0) -> _Part:
+    """The first groups, judged by the second."""
+    rows = position_among(first.x, second.x)
+    shared = rows >= 0
+    gaps = np.full(len(first.x), np.inf)
+    gaps[rows[shared]] = np.max(np.abs(first.means[rows] - second.means)[shared] / np.sqrt(units), axis=1)
+    # A value that only one of the rules reaches counts as wholly in doubt.
+    doubt = float(second.masses @ np.where(shared, gaps[rows], 1))
+    doubt += np.max(np.abs(first.scatter.sum(axis=0) - second.scatter.sum(axis=0)) / units)
+    errors = lookup(first.x, (gaps + luck)[:, None])
+    function, scatter = lookup(first.x, first.means), first.scatter.sum(axis=0)
+    return _Part(function, first.masses.sum(), scatter, doubt, lambda x: errors(x)[:, 0])
+
+
+def _gauge(slices: Slices, units: Floats) -> Callable[[Floats], Floats] | None:
+    def gaps(at: Floats) -> Floats:
+        first, second = (slices.summary(at[:, 0], check)[1] for check in (False, True))
+        return np.max(np.abs(first - second) / np.sqrt(units), axis=1)
+
+    return None if slices.quick else gaps
 
 
 def _over_counts(slices: Slices, cloud: Cloud, units: Floats, most: int) -> _Part:
@@ -126,7 +167,7 @@ def _over_counts(slices: Slices, cloud: Cloud, units: Floats, most: int) -> _Par
         values, where = np.unique(at[:, 0], return_inverse=True)
         return slices.summary(values)[1][where]
 
-    return _Part(function, widths @ chances, widths @ scatter, doubt)
+    return _Part(function, widths @ chances, widths @ scatter, doubt, _gauge(slices, units))
 
 
 def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Floats) -> _Part:
@@ -199,7 +240,9 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
             direct[gaps] = np.where(np.isnan(right), left, right)
         return direct
 
-    return _Part(function, np.concatenate(masses).sum(), np.sum(scatters, axis=0), doubt)
+    return _Part(
+        function, np.concatenate(masses).sum(), np.sum(scatters, axis=0), doubt, _gauge(slices, units)
+    )
 
 
 def _binned(integrals: Integrals, units: Floats) -> _Part:

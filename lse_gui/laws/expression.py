@@ -146,14 +146,14 @@ def fold(expression: Expr, known: dict[Expr, Any], step: Callable[[Expr, list[An
 
 
 def evaluate(expressions: Iterable[Expr], values: Mapping[Any, Any]) -> list[Any]:
-    """In floats, given an array for each symbol. A constant gives a plain float."""
+    """In floats, given an array for each symbol, or for parts that hold it. A constant gives a float."""
 
     def step(part: Expr, arguments: list[Any]) -> Any:
         if arguments:
             return OPERATIONS[part.operation].on_floats(*arguments)
         return part.rounded if isinstance(part, Number) else values[part]
 
-    known: dict[Expr, Any] = {NO_NUMBER: float("nan")}
+    known: dict[Expr, Any] = {NO_NUMBER: float("nan"), **values}
     return [fold(expression, known, step) for expression in expressions]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,11 +17,46 @@ class ModelMean:
     mse: Rationals
     error: float
     grouping: Literal["values", "continuous"] = "continuous"
+    gauge: Callable[[Floats], Floats] | None = None
+
+    @quietly
+    def errors_at(self, x: Floats) -> Floats:
+        return self.gauge(np.asarray(x, float)) if self.gauge else np.full(len(x), self.error)
 
     @quietly
     def __call__(self, x: Floats) -> Floats:
         values = self.function(np.asarray(x, float))
         return np.where(np.isfinite(values), values, np.nan)
+
+
+class Groups(NamedTuple):
+    """The values of a discrete X, and what `pooled` gives for them."""
+
+    x: Floats
+    masses: Floats
+    means: Floats
+    scatter: Floats
+
+
+def grouping(rows: Floats) -> tuple[Indices, Indices]:
+    """Which group of equal rows each row is in, but for rounding, and a member of each group."""
+    group, count = np.zeros(len(rows), np.intp), min(len(rows), 1)
+    for column in rows.T:
+        codes, size = _numbered(column)
+        group, count = _numbered((group * size + codes).astype(float)) if count > 1 else (codes, size)
+    member = np.zeros(count, np.intp)
+    member[group] = np.arange(len(rows))
+    return group, member
+
+
+def _numbered(values: Floats) -> tuple[Indices, int]:
+    """Each value's rank among the distinct ones, and how many those are. Counts need no sorting."""
+    if len(values) and np.ptp(values) < 8 * len(values) and (values == np.floor(values)).all():
+        offsets = (values - values.min()).astype(np.intp)
+        ranks = np.cumsum(np.bincount(offsets) > 0)
+        return ranks[offsets] - 1, int(ranks[-1])
+    distinct, where = distinct_rows(snapped(values)[:, None])
+    return where, len(distinct)
 
 
 def snapped(values: Floats) -> Floats:

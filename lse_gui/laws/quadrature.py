@@ -32,7 +32,6 @@ _MOST_CUTS = 320
 _MOST_SEARCHED = 12
 _MOST_PAIRED = 10
 _LARGEST_SWITCH = 600
-_NEGLIGIBLE = 1e-120
 _OBSERVED = Symbol()
 
 
@@ -44,6 +43,7 @@ class Points:
     origin: Indices
     place: Indices
     rim: Floats
+    rarest: float
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -53,7 +53,9 @@ class Points:
 
     def take(self, rows: Indices | Mask) -> "Points":
         values = {symbol: column[rows] for symbol, column in self.values.items()}
-        return Points(values, self.weights[rows], self.origin[rows], self.place[rows], self.rim[rows])
+        return Points(
+            values, self.weights[rows], self.origin[rows], self.place[rows], self.rim[rows], self.rarest
+        )
 
     def branched(self, draw: Draw, branches: Branches) -> "Points":
         points = self.take(branches.row)
@@ -62,7 +64,7 @@ class Points:
 
     def weighted(self, factor: Any) -> "Points":
         points = replace(self, weights=self.weights * factor)
-        kept = (points.weights > _NEGLIGIBLE) & (points.weights < np.inf)
+        kept = (points.weights > self.rarest) & (points.weights < np.inf)
         return points if kept.all() else points.take(kept)
 
 
@@ -92,7 +94,7 @@ class Quadrature:
                 return 0
             return 1 if draw in early else 3
 
-        self._draws = sorted(system.draws, key=stage)
+        self._draws = sorted(self._in_order(), key=stage)
         self._free = [draw for draw in self._draws if draw is not pivot]
         self.dimensions = sum(draw.continuous for draw in self._free)
 
@@ -113,10 +115,19 @@ class Quadrature:
             with suppress(TooManyPoints):
                 trial = self.points(Rule(tried, longest, most_points=4 * allowed * rows), x)
                 growth = allowed / np.bincount(trial.origin).max(initial=1)
-                order = int(tried * growth ** (1 / self.dimensions)) if self.dimensions else finest
+                nested = self.dimensions + sum(self._list_length(draw) > longest for draw in self._free)
+                order = int(tried * growth ** (1 / nested)) if nested else finest
                 if order >= least:
                     return Rule(min(order, finest), longest, few=order < _FEW)
         return self.lattice_rule(budget)
+
+    @staticmethod
+    def _list_length(draw: Draw) -> float:
+        """Of a whole-number draw with fixed parameters. Long lists are thinned to the rule's order."""
+        if draw.ancestors or not isinstance(draw.family, Discrete):
+            return 0
+        low, high = draw.family.window(*evaluate(draw.parameters, {}))
+        return high - low + 1
 
     def lattice_rule(self, budget: float) -> Rule:
         return Rule(max(_LEAST_LATTICE, int(budget / self.cost(lattice=True))), lattice=True)
@@ -137,20 +148,32 @@ class Quadrature:
         return self._system.effort + 2 * min(searches, 1) + 20 * scans + cutting
 
     def points(self, rule: Rule, x: Floats | None = None) -> Points:
+        points = self._start(rule, x)
+        for draw in self._draws:
+            points = self._extended(points, draw, rule)
+        return points if self._weight is ONE else points.weighted(points.of([self._weight])[:, 0])
+
+    def _in_order(self) -> list[Draw]:
+        return self._system.draws
+
+    def _start(self, rule: Rule, x: Floats | None) -> Points:
         rows, copies = 1 if x is None else len(x), rule.order if rule.lattice else 1
         origin, place = np.repeat(np.arange(rows), copies), np.tile(np.arange(copies), rows)
         values: dict[Expr, Any] = {} if x is None else {_OBSERVED: x[origin]}
-        points = Points(values, np.full(len(origin), 1 / copies), origin, place, np.zeros(len(origin)))
-        for draw in self._draws:
-            if not len(points):
-                points.values[draw] = np.empty(0)
-            elif draw is self._pivot:
-                points = points.branched(draw, self._solved(draw, points))
-            elif rule.lattice:
-                points.values[draw] = self._on_lattice(draw, points, rule)
-            else:
-                points = points.branched(draw, self._branches(draw, points, rule))
-        return points if self._weight is ONE else points.weighted(points.of([self._weight])[:, 0])
+        return Points(
+            values, np.full(len(origin), 1 / copies), origin, place, np.zeros(len(origin)), rule.rarest
+        )
+
+    def _extended(self, points: Points, draw: Draw, rule: Rule) -> Points:
+        if not len(points):
+            points.values[draw] = np.empty(0)
+        elif draw is self._pivot:
+            return points.branched(draw, self._solved(draw, points))
+        elif rule.lattice:
+            points.values[draw] = self._on_lattice(draw, points, rule)
+        else:
+            return points.branched(draw, self._branches(draw, points, rule))
+        return points
 
     def _on_lattice(self, draw: Draw, points: Points, rule: Rule) -> Floats:
         places = lattice(rule.order, self._free.index(draw), rule.check)

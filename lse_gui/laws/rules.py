@@ -35,6 +35,8 @@ class Rule:
 
     # The order is too low for tanh–sinh, even if a uniform draw can manage.
     few: bool = False
+    # Points with less weight are dropped.
+    rarest: float = 1e-120
 
     def coarser(self) -> "Rule":
         return replace(self, order=self.order * 2 // 3 + self.lattice, check=True)
@@ -115,8 +117,12 @@ def over_values(family: Discrete, parameters: list[Any], rows: int, rule: Rule) 
 
     row = np.repeat(np.arange(rows), lengths)
     values = low[row] + np.arange(len(row)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    cut_short = (values == high[row]) & (values < family.bounds(*given(row))[1])
-    listed = Branches(row, values, family.density(values, *given(row)), cut_short * lengths[row] * 1.0)
+    masses, last = family.density(values, *given(row)), values == high[row]
+    if not (likely := masses > rule.rarest).all():
+        last[:-1] |= ~likely[1:] & (masses[:-1] < math.sqrt(rule.rarest))
+        row, values, masses, last = row[likely], values[likely], masses[likely], last[likely]
+    cut_short = last & (values < family.bounds(*given(row))[1])
+    listed = Branches(row, values, masses, cut_short * lengths[row] * 1.0)
     if not len(long):
         return listed
     places, weights, _ = _tanh_sinh(rule.order)

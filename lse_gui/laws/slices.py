@@ -25,6 +25,7 @@ class Slices:
 
     def __init__(self, integrals: Integrals) -> None:
         self._integrals, self._system = integrals, integrals.system
+        self.quick = integrals.quick
         self._budget = 150 if integrals.quick else 3000
         # How many points have been used, for callers that must stop in time.
         self.work = 0.0

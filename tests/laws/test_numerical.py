@@ -63,6 +63,47 @@ def test_quick_answers_are_close(estimate, name):
     assert float(fit.mse) == pytest.approx(mse, rel=1e-2)
 
 
+POISSONS = "Y ~ Poisson(20); A ~ Poisson(30); B ~ Poisson(50);"
+READINGS = "Y ~ Gamma(2, 1); A ~ Poisson(Y); B ~ Poisson(Y); C ~ Poisson(Y);"
+
+
+def geometrics(p):
+    return "".join(f"{name} ~ Geometric({p});" for name in "YAB")
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "means", "mse"),
+    [
+        (POISSONS + "X = Y + A + B", [50, 140, 150], [10, 28, 30], 16),
+        (POISSONS + "X = (B + (A + Y))/10", [14, 15], [28, 30], 16),
+        (geometrics("1/6") + "X = Y + A + B", [3, 45, 150], [1, 15, 50], 20),
+        (geometrics("1/20") + "X = Y + A + B", [3, 150], [1, 50], 760 / 3),
+        (READINGS + "X = A + B + C", [0, 10, 30], [0.5, 3, 8], 1 / 2),
+        (POISSONS + "C ~ Binomial(Y, 1/2); X = A + B + C", [45, 135], [15, 25], 20 - 10 / 9),
+        (POISSONS.replace("Y", "C") + "X = A + B + C; Y ~ Normal(C + A, 2)", [60, 150], [30, 75], 29),
+    ],
+)
+def test_sums_of_endless_counts(estimate, text, x, means, mse):
+    fit, at = estimate(text).conditional, np.array(x, float)[:, None]
+    assert fit(at)[:, 0] == pytest.approx(means, abs=1e-6)
+    assert float(fit.mse) == pytest.approx(mse, rel=1e-7)
+    assert fit.means.errors_at(at).max() < 1e-5
+
+
+def test_several_readings_of_one_rate(estimate):
+    fit = estimate(READINGS, x="A B C").conditional
+    at = np.array([[1, 2, 3], [10, 8, 9], [0, 0, 8], [0.5, 1, 1], [-1, 0, 0]])
+    assert fit(at)[:, 0] == pytest.approx([2, 7.25, 2.5, np.nan, np.nan], abs=1e-9, nan_ok=True)
+    assert abs(float(fit.mse) - 1 / 2) <= 2 * fit.uncertainty < 2e-3
+
+
+def test_a_rough_mean_owns_up_to_its_error_at_each_value(estimate):
+    fit, at = estimate(POISSONS + "X = Y + A + B", quick=True).conditional, np.arange(60.0, 150)[:, None]
+    off = np.nan_to_num(np.abs(fit(at) - at / 5)[:, 0]) / sqrt(20)
+    assert off.max() > fit.uncertainty
+    assert (off <= fit.means.errors_at(at)).all()
+
+
 def test_long_lists_of_points_agree_with_short_ones(estimate):
     fit = estimate("Y ~ Choice(-1, 1); X ~ Normal(Y, 1)").conditional
     for count, tolerance in ((50, 1e-12), (5000, 1e-3)):
