@@ -17,11 +17,12 @@ from lse_gui.laws.expression import (
     apply,
     evaluate,
     fold,
+    number,
     parts,
 )
 from lse_gui.laws.operations import COMPARISONS
 
-_MOST_STEPS = 300
+MOST_STEPS = 300
 
 
 def derivative(expression: Expr, symbol: Symbol) -> Expr:
@@ -168,12 +169,19 @@ def switches(expressions: Iterable[Expr], typical: Mapping[Any, Any] | None = No
             found.append(a)
         elif part.operation == "floor" and typical is not None:
             found += [a - step for step in _steps(evaluate([a], typical)[0])]
-    return [switch for switch in dict.fromkeys(found) if switch.symbols]
+    return [switch for switch in dict.fromkeys(found) if switch.symbols and not _one_plus_square(switch)]
+
+
+def _one_plus_square(expression: Expr) -> bool:
+    if expression.operation != "+" or expression.arguments[0] is not ONE:
+        return False
+    rest = expression.arguments[1]
+    return rest.operation == "^" and rest.arguments[1] is number(2)
 
 
 def _steps(values: Any) -> range:
     low, high = np.min(values), np.max(values)
-    if not high - low < _MOST_STEPS:
+    if not high - low < MOST_STEPS:
         return range(0)
-    margin = min(2 * (high - low), (_MOST_STEPS - (high - low)) / 2)
+    margin = min(2 * (high - low), (MOST_STEPS - (high - low)) / 2)
     return range(math.floor(low - margin), math.ceil(high + margin) + 1)

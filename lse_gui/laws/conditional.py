@@ -14,10 +14,11 @@ from numpy.polynomial import legendre
 from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.errors import Undefined
 from lse_gui.estimation.exact import rationals
-from lse_gui.laws.integrals import LEAST_ERROR, Cloud, Integrals, quantiles
+from lse_gui.laws.integrals import LEAST_ERROR, Cloud, Integrals
 from lse_gui.laws.means import Groups, ModelMean, grouping, lookup, pooled, position_among
 from lse_gui.laws.merging import Merging
 from lse_gui.laws.readings import mean_given_readings
+from lse_gui.laws.rules import quantiles
 from lse_gui.laws.slices import Slices
 from lse_gui.laws.system import on_atoms
 
@@ -34,6 +35,7 @@ _MOST_WORK = 1_000_000
 # One x in this many is integrated a second time, more coarsely, to gauge the error.
 _CHECKED = 3
 _LEVELS = np.array([0, 1e-15, 1e-9, 1e-5, 1e-3, 0.03, 0.2])
+_FAR_LEVELS = np.array([1e-13, 1e-7, 1 - 1e-7, 1 - 1e-13])
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,9 +149,18 @@ def _gauge(slices: Slices, units: Floats) -> Callable[[Floats], Floats] | None:
     return None if slices.quick else gaps
 
 
+def _variance_shares(cloud: Cloud, units: Floats) -> Floats:
+    """Of each outcome. Values of X too rare to matter otherwise can hold much of the error."""
+    y = cloud.outputs[:, 1:]
+    return (((y - cloud.weights @ y) * np.sqrt(cloud.weights)[:, None]) ** 2 / units).sum(axis=1)
+
+
 def _over_counts(slices: Slices, cloud: Cloud, units: Floats, most: int) -> _Part:
     """Sum over the whole numbers: each of them if they are few, and otherwise ever more thinly."""
     low, high = quantiles(cloud.outputs[:, 0], cloud.weights, np.array([1e-16, 1 - 1e-14]))
+    if cloud.rule.reach > 1:
+        high = max(high, *quantiles(cloud.outputs[:, 0], _variance_shares(cloud, units), _FAR_LEVELS))
+        most *= 2
     x = low + np.arange(min(high - low + 1, most // 3))
     if x[-1] < high:
         even = quantiles(cloud.outputs[:, 0], cloud.weights, np.linspace(0.01, 0.99, 20))
@@ -176,6 +187,9 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
     levels = _LEVELS[[1, 4, 5]] if integrals.quick else _LEVELS[1:]
     found = cloud.outputs[rows, 0], cloud.weights[rows]
     edges = np.unique(quantiles(*found, np.concatenate([levels, [0.5], 1 - levels])))
+    if not integrals.quick:
+        far = quantiles(found[0], _variance_shares(cloud, units)[rows], _FAR_LEVELS)
+        edges = np.union1d(edges, far[(far < edges[0]) | (far > edges[-1])])
     edges = edges[np.isfinite(edges)]
     if len(edges) < 2:  # X varies by less than rounding, so it has no density to speak of
         return _Part(lambda at: np.full((len(at), len(units)), np.nan), 0.0, np.zeros(len(units)), 0.0)

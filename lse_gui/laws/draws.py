@@ -34,6 +34,8 @@ class Continuous:
     low: float = -math.inf
     high: float = math.inf
     corners: tuple[int, ...] = ()
+    # What is integrated against it is known to lie far from both ends.
+    central: bool = False
     allows: Formula = lambda *parameters: True
     slow: bool = False
 

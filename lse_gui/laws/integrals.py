@@ -1,6 +1,7 @@
 """Inner products by numerical integration, with an estimate of their error."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.source import Gram, Monomial
 from lse_gui.estimation.sums import rounded_sums
+from lse_gui.laws.draws import Draw
+from lse_gui.laws.families import GEOMETRIC, POISSON
 from lse_gui.laws.means import snapped
 from lse_gui.laws.moments import NOT_NORMALISABLE, gram_terms, moment_name
 from lse_gui.laws.quadrature import Points, Quadrature
-from lse_gui.laws.rules import Rule
+from lse_gui.laws.rules import Rule, TooManyPoints, quantiles
 from lse_gui.laws.system import System
 
 LEAST_ERROR = 1e-12
@@ -21,6 +24,8 @@ _IGNORABLE = 1e-4
 # An integral with this share at its very rim has not converged.
 _DIVERGENT = 0.1
 _PILOT = 1024
+# Outcomes are summed together if their sizes are within this many powers of ten.
+_BAND, _QUICK_BAND = 4, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +56,28 @@ class Integrals:
 
     @cached_property
     def quadrature(self) -> Quadrature:
-        return Quadrature(self.system, self.pilot.values if len(self.pilot) else None)
+        return Quadrature(self.system, self.pilot.values if len(self.pilot) else None, quick=self.quick)
 
     @cached_property
     def fine(self) -> Cloud:
         budget = 4000 if self.quick else 250_000 * min(1, 4 / len(self.system.outputs))
         finest = (129 if self.quick else 385) // max(1, self.quadrature.dimensions - 1) // (1 + self.quick)
-        return self.cloud(self.quadrature.rule(budget, max(finest, 33)))
+        if self.quadrature.dimensions == 1 and self.system.weight.symbols and not self.quick:
+            finest *= 8  # a Density may have several narrow peaks
+        cloud = self.cloud(self.quadrature.rule(budget, max(finest, 33)))
+        if self._cut_short(cloud):
+            with suppress(TooManyPoints):
+                far = self.cloud(replace(cloud.rule.farther(), most_points=budget))
+                return replace(far, rule=cloud.rule.farther())
+        return cloud
+
+    def _cut_short(self, cloud: Cloud) -> bool:
+        """Whether the last values listed of an endless count matter, as they do to 1.4^X."""
+        if cloud.rule.lattice or not any(map(_endless, self.system.draws)):
+            return False
+        squares = cloud.outputs**2
+        squares[:, : len(self.system.x)] **= 2
+        return not np.all((cloud.weights * cloud.rim) @ squares <= LEAST_ERROR * (cloud.weights @ squares))
 
     @cached_property
     def coarse(self) -> Cloud:
@@ -93,23 +113,35 @@ class Integrals:
         for term, share, difference in zip(terms, beyond, differences.diagonal(), strict=True):
             if not share < _DIVERGENT or not (difference < 0.5 or self.quick):
                 name = moment_name(self.system, tuple(2 * power for power in term))
+                if share < _DIVERGENT and self.system.weight.symbols:
+                    raise Undefined(f"The density is too sharply peaked to integrate {name}.")
                 raise Undefined(f"{name} is infinite, or its tail is too heavy to integrate.")
         # Two lattices can agree by luck, so they are never trusted beyond their spacing.
         slack = (3, 10 / fine.rule.order) if fine.rule.lattice else (1, LEAST_ERROR)
         rounding = np.max(4e-16 * np.abs(middle) / spread, initial=0, where=np.ptp(fine.outputs, axis=0) > 0)
-        error = slack[0] * differences.max() + slack[1] + beyond.max() + fine.lost + rounding
+        # A tail that has fallen to a share s at the rim is falling fast, and about s/log(1/s) lies beyond.
+        tail = beyond.max() if fine.rule.lattice else beyond.max() / max(1, -np.log(beyond.max()) / 2)
+        error = slack[0] * differences.max() + slack[1] + tail + fine.lost + rounding
         matters = shares.max(axis=0) > 1e-24
         x, y = fine.outputs[matters, :count], fine.outputs[matters, count:]
-        sums = rounded_sums(x if degree else np.zeros_like(x), y, fine.weights[matters], degree)
+        weights, bands = fine.weights[matters], np.zeros(1)
+        if any(map(_endless, self.system.draws)):
+            # Most listed values of 2^X are vast, and sums about their middle would lose the likely ones.
+            powers = np.log10(1 + np.abs((fine.outputs[matters] - middle) / spread).max(axis=1))
+            bands = powers // (_QUICK_BAND if self.quick else _BAND)
+        sums = np.add.reduce(
+            [
+                rounded_sums(x[rows] if degree else np.zeros_like(x[rows]), y[rows], weights[rows], degree)
+                for rows in ([bands == band for band in np.unique(bands)] if bands.any() else [slice(None)])
+            ]
+        )
         values = len(np.unique(snapped(x[:, 0]))) if count == 1 else len(terms)
         redundant = frozenset(range(values, len(terms) - y.shape[1]))
         return Gram(sums / sums[0, 0], float(error), redundant)
 
 
-def quantiles(values: Floats, weights: Floats, levels: Floats) -> Floats:
-    order = np.argsort(values)
-    reached = np.cumsum(weights[order])
-    return values[order][np.minimum(np.searchsorted(reached, levels * reached[-1]), len(values) - 1)]
+def _endless(draw: Draw) -> bool:
+    return draw.family in (GEOMETRIC, POISSON) and not any(earlier.continuous for earlier in draw.ancestors)
 
 
 def _middle_and_spread(cloud: Cloud) -> tuple[Floats, Floats]:

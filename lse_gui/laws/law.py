@@ -51,6 +51,7 @@ class Law:
     def __init__(self, system: System, quick: bool = False) -> None:
         self._system, self.quick = system, quick
         self._grams: dict[int, Gram] = {}
+        self._alone: dict[int, Law] = {}
 
     @quietly
     def gram(self, degree: int) -> Gram:
@@ -63,6 +64,14 @@ class Law:
 
     def conditional_mean(self) -> ModelMean:
         return self._conditional_mean
+
+    def alone(self, output: int) -> "Law":
+        """The law of one observation or target, whose moments may exist though those of the rest do not."""
+        if output not in self._alone:
+            system = self._system
+            one, name = (system.outputs[output],), system.names[output]
+            self._alone[output] = Law(System(one, one, (name, name), system.weight), self.quick)
+        return self._alone[output]
 
     def atoms(self) -> Atoms | None:
         """The exact outcomes of a finite law. None if they are infinite in number, too many or irrational."""

@@ -10,6 +10,7 @@ from lse_gui.estimation.exact import Rational
 from lse_gui.laws import families, joint
 from lse_gui.laws.draws import Draw, draws_behind
 from lse_gui.laws.expression import NO_NUMBER, ZERO, Expr, Number
+from lse_gui.laws.focusing import focused
 from lse_gui.laws.formulas import Scope, check_argument_count, constants, formula, items, suggestion
 from lse_gui.laws.model import Model, Parameter
 from lse_gui.laws.named import NAMED_LAWS
@@ -175,14 +176,18 @@ class _Builder:
             raise InputError(complaint)
         if random := sorted(_mentions(shape) & self.variables.keys()):
             raise InputError(f"A Density's formula cannot use {random[0]}, a variable from another line.")
-        point = []
-        for name, side in zip(names, sides, strict=True):
+        point, origin, draws = [], [], [Draw(families.UNIFORM) for _ in names]
+        for name, side, draw in zip(names, sides, draws, strict=True):
             low, high = constants(side, self.scope, 2, complaint)
             if low.value >= high.value:
                 raise InputError(f"The range of {name} must run from a smaller number to a larger one.")
-            point.append(low + (high - low) * Draw(families.UNIFORM))
+            point.append(low + (high - low) * draw)
+            origin.append(float(min(max(low.value / (low.value - high.value), 0), 1)))
         weight = formula(shape, self.scope | dict(zip(names, point, strict=True)))
         values = self._tried(weight)
+        point, crowded = focused(point, weight, draws, origin)
+        if crowded is not weight:
+            weight, values = crowded, np.append(values, self._tried(crowded))
         if not np.all(np.isfinite(values) & (values >= 0)):
             raise InputError("The density is negative, or has no value, on part of its box.")
         if not values.any():

@@ -6,8 +6,8 @@ import numpy as np
 
 from lse_gui.arrays import Floats, Mask
 from lse_gui.estimation.groups import distinct_rows
-from lse_gui.laws.integrals import quantiles
 from lse_gui.laws.means import snapped
+from lse_gui.laws.rules import quantiles
 
 Range = tuple[float, float]
 

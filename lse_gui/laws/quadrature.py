@@ -15,10 +15,10 @@ import numpy as np
 from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.caching import cached_property
 from lse_gui.laws.calculus import derivative, solutions, switches
-from lse_gui.laws.draws import Continuous, Discrete, Draw, draws_behind
+from lse_gui.laws.draws import Continuous, Discrete, Draw, NoClosedForm, draws_behind
 from lse_gui.laws.expression import ONE, ZERO, Expr, Number, Symbol, apply, evaluate, substitute
 from lse_gui.laws.families import UNIFORM
-from lse_gui.laws.roots import Roots
+from lse_gui.laws.roots import Roots, staircases
 from lse_gui.laws.rules import Branches, Rule, TooManyPoints, lattice, over_pieces, over_values
 from lse_gui.laws.system import System, columns, continuous_draws
 
@@ -248,6 +248,8 @@ class Quadrature:
                 ends = [ZERO + end for end in (family.low, family.high) if math.isfinite(end)]
                 cuts[draw] = _affordable([Roots(switch, draw) for switch in own[:_MOST_CUTS]])
                 roots = [root for cut in cuts[draw] for root in cut.formulas or ()]
+                if self.dimensions == 1 and self._pivot is None and not self._quick:
+                    cuts[draw] += staircases([*self._system.formulas, self._weight], draw, self._typical)
                 if draw is self._pivot:
                     marks, solved = [*ends, *self._landmarks(draw)], self._equation.formulas
                     marks += roots if solved is None else []
@@ -268,7 +270,10 @@ class Quadrature:
     def _landmarks(self, draw: Draw) -> list[Expr]:
         """The middle and far sides of a draw's law. Cutting there catches a likelihood however narrow."""
         family = draw.family
-        mean, square = (ZERO + family.moment(order, *draw.parameters) for order in (1, 2))
+        try:
+            mean, square = (ZERO + family.moment(order, *draw.parameters) for order in (1, 2))
+        except NoClosedForm:
+            return []
         reach = 6 * apply("sqrt", square - mean * mean)
         if isinstance(family, Discrete):
             return [mean] if self._quick else [mean - reach, mean, mean + reach]

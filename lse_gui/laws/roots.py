@@ -1,21 +1,22 @@
 """Where a formula is zero along one draw, for many values of the other draws at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from lse_gui.arrays import Floats
-from lse_gui.laws.calculus import derivative, solutions
+from lse_gui.laws.calculus import MOST_STEPS, derivative, solutions
 from lse_gui.laws.draws import Continuous, Draw
-from lse_gui.laws.expression import Expr, evaluate
+from lse_gui.laws.expression import Expr, Symbol, evaluate, parts
 from lse_gui.laws.system import columns
 
 _TAIL = 10.0 ** np.array([-30, -16, -10, -6, -4, -3, -2])
 # Probabilities at which to look for changes of sign. Uneven, so as not to fall in step with a period.
 _SCAN = np.concatenate([_TAIL, np.linspace(0.02, 0.5, 20)[:-1] ** 1.01])
 _BELOW, _ABOVE = np.concatenate([_SCAN, 1 - _SCAN[::-1]]), np.concatenate([1 - _SCAN, _SCAN[::-1]])
-_MOST_STEPS = 60
+_MOST_SECANTS = 60
+_LONGEST_STAIRCASE = 20_000
 
 
 class Roots:
@@ -47,7 +48,7 @@ class Roots:
         a, b, at_a, at_b = grid[row, cell], grid[row, cell + 1], heights[row, cell], heights[row, cell + 1]
         given = {symbol: value[row] for symbol, value in others.items()}
         # The Illinois method: secants that keep the root bracketed.
-        for _ in range(_MOST_STEPS):
+        for _ in range(_MOST_SECANTS):
             guess = b - at_b * (b - a) / (at_b - at_a)
             guess = np.where(np.isfinite(guess), guess, (a + b) / 2)
             if np.all(np.abs(guess - b) <= 4e-16 * np.abs(b)):
@@ -59,3 +60,27 @@ class Roots:
         found = np.full((len(grid), slot.max(initial=-1) + 1), np.nan)
         found[row, slot] = b
         return found
+
+
+class _Staircase(Roots):
+    """Where a formula in one draw passes each of many whole numbers."""
+
+    def __init__(self, expression: Expr, draw: Draw, steps: Floats) -> None:
+        self.expression, self.draw, self._step, self._steps = expression, draw, Symbol(), steps
+        self.formulas = solutions(expression, draw, self._step)
+
+    def __call__(self, values: Mapping[Any, Any], rows: int) -> Floats:
+        places = columns(self.formulas or [], {self._step: self._steps}, len(self._steps)).ravel()
+        return np.broadcast_to(places, (rows, len(places)))
+
+
+def staircases(expressions: Iterable[Expr], draw: Draw, typical: Mapping[Any, Any] | None) -> list[Roots]:
+    """The steps of each `floor` of this draw alone that has too many for `switches`, as a quantiser does."""
+    found: list[Roots] = []
+    for part in parts(expressions):
+        if part.operation == "floor" and part.symbols == {draw} and typical is not None:
+            (values,) = evaluate(part.arguments, typical)
+            if MOST_STEPS <= (span := np.ptp(values)) < _LONGEST_STAIRCASE:
+                steps = np.arange(np.floor(values.min() - span), values.max() + span)
+                found.append(_Staircase(part.arguments[0], draw, steps))
+    return found

@@ -15,6 +15,8 @@ from lse_gui.laws.families import UNIFORM
 _NEGLIGIBLE = 1e-90
 # A point nearer than this share to the end of its piece cannot be told from the end.
 _TOUCHING = 2e-15
+# A piece with this much probability has no cut near the middle.
+_UNCUT = 0.9
 
 
 class TooManyPoints(Exception):
@@ -37,6 +39,12 @@ class Rule:
     few: bool = False
     # Points with less weight are dropped.
     rarest: float = 1e-120
+    # How many times longer than usual the list of an endless count may be.
+    reach: int = 1
+
+    def farther(self) -> "Rule":
+        """Out to the least probabilities that floats can hold."""
+        return replace(self, rarest=1e-290, reach=10)
 
     def coarser(self) -> "Rule":
         return replace(self, order=self.order * 2 // 3 + self.lattice, check=True)
@@ -68,6 +76,13 @@ def _gauss(order: int) -> tuple[Floats, Floats, float]:
     return (1 + roots) / 2, weights / 2, math.inf
 
 
+@cache
+def _central(order: int) -> tuple[Floats, Floats]:
+    """Nearly even steps, four times as close in the middle as those of tanh–sinh."""
+    angles = 2 * np.pi * (np.arange(order) + 0.5) / order
+    return (angles - np.sin(angles)) / (2 * np.pi), (1 - np.cos(angles)) / order
+
+
 def over_pieces(family: Continuous, parameters: list[Any], cuts: Floats, rule: Rule) -> Branches:
     """Integrate in probability, separately between each two neighbouring cuts of each row."""
     inner = np.sort(np.clip(np.where(np.isnan(cuts), family.high, cuts), family.low, family.high), axis=1)
@@ -83,14 +98,17 @@ def over_pieces(family: Continuous, parameters: list[Any], cuts: Floats, rule: R
     places, weights, step = (_gauss if family is UNIFORM and rule.few else _tanh_sinh)(rule.order)
     start, end = (row, piece, None), (row, piece + 1, None)
     width = widths[start]
-    after, before = width * places, width * places[::-1]
+    if family.central:
+        uncut, (even_places, even_weights) = width > _UNCUT, _central(rule.order)
+        places, weights = np.where(uncut, even_places, places), np.where(uncut, even_weights, weights)
+    after, before = width * places, width * places[..., ::-1]
     given = [part[row, None] if np.ndim(part) else part for part in parameters]
     values = family.quantile(below[start] + after, above[end] + before, *given)
     # The two rules keep different distances from the ends, so an integral that depends on it shows up.
     gap = _TOUCHING * (8 if rule.check else 1) * np.nan_to_num(np.abs(edges), posinf=0)
     least, greatest = edges[start] + gap[start], edges[end] - gap[end]
     kept = (after > _TOUCHING * nearer[start]) & (before > _TOUCHING * nearer[end])
-    kept &= ((values > least) | (places > 1e-13)) & ((values < greatest) | (places[::-1] > 1e-13))
+    kept &= ((values > least) | (places > 1e-13)) & ((values < greatest) | (places[..., ::-1] > 1e-13))
     inside = np.zeros_like(kept)
     inside[:, 1:-1] = kept[:, :-2] & kept[:, 2:]
     return Branches(
@@ -108,7 +126,12 @@ def over_values(family: Discrete, parameters: list[Any], rows: int, rule: Rule) 
         family.allows(*parameters) if any(map(np.ndim, parameters)) else True, high - low + 1, 0
     )
     long = np.flatnonzero(lengths > rule.longest_list)
-    lengths = np.where(lengths <= rule.longest_list, lengths, 0).astype(np.intp)
+    lengths = np.where(lengths <= rule.longest_list, lengths, 0)
+    if rule.reach > 1:
+        room = np.minimum(family.bounds(*parameters)[1] - low + 1, rule.longest_list)
+        lengths = np.where(lengths > 0, np.minimum(lengths * rule.reach, room), 0)
+        high = low + lengths - 1
+    lengths = lengths.astype(np.intp)
     if lengths.sum() + len(long) * rule.order > rule.most_points:
         raise TooManyPoints
 
@@ -130,6 +153,12 @@ def over_values(family: Discrete, parameters: list[Any], rows: int, rule: Rule) 
     values = family.quantile(np.tile(places, len(long)), np.tile(places[::-1], len(long)), *given(row))
     thinned = Branches(row, values, np.tile(weights, len(long)), np.zeros(len(row)))
     return Branches(*(np.concatenate(pair) for pair in zip(listed, thinned, strict=True)))
+
+
+def quantiles(values: Floats, weights: Floats, levels: Floats) -> Floats:
+    order = np.argsort(values)
+    reached = np.cumsum(weights[order])
+    return values[order][np.minimum(np.searchsorted(reached, levels * reached[-1]), len(values) - 1)]
 
 
 @lru_cache(maxsize=16)

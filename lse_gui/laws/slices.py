@@ -9,10 +9,10 @@ from lse_gui.caching import cached_property
 from lse_gui.laws.calculus import derivative
 from lse_gui.laws.draws import Draw
 from lse_gui.laws.expression import ONE, Expr, apply
-from lse_gui.laws.integrals import Integrals, quantiles
+from lse_gui.laws.integrals import Integrals
 from lse_gui.laws.means import pooled
 from lse_gui.laws.quadrature import Points, Quadrature, can_solve_for
-from lse_gui.laws.rules import Rule
+from lse_gui.laws.rules import Rule, quantiles
 from lse_gui.laws.system import continuous_draws
 
 _POINTS_AT_ONCE = 200_000
@@ -83,8 +83,13 @@ class Slices:
     def summary(self, x: Floats, check: bool = False) -> tuple[Floats, Floats, Floats]:
         """At each x: the density of X, the targets' means, and their variances times that density."""
         rules = [rule.coarser() if check else rule for rule in self.rules]
-        if len(x) <= _FEW and not self._integrals.quick:  # a few x's can afford a much finer lattice
-            rules = [replace(rule, order=rule.order * _FEW) if rule.lattice else rule for rule in rules]
+        if self._integrals.fine.rule.reach > 1:
+            rules = [rule.farther() for rule in rules]
+        if len(x) <= _FEW and not self.quick:  # a few x's can afford a much finer rule
+            rules = [
+                replace(rule, order=rule.order * (_FEW if rule.lattice else 4 if part.dimensions == 1 else 1))
+                for part, rule in zip(self.quadratures, rules, strict=True)
+            ]
         step = max(1, _POINTS_AT_ONCE // self._budget)
         parts = [self._summary(x[start : start + step], rules) for start in range(0, max(len(x), 1), step)]
         density, means, scatter = (np.concatenate(column) for column in zip(*parts, strict=True))

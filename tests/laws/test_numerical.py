@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lse_gui.errors import Undefined
+from lse_gui.laws import parse
 
 A, B, C, U = (f"{name} ~ Uniform(0, 1);" for name in "ABCY")
 N = "Y ~ Normal(0, 1);"
@@ -25,6 +26,7 @@ KNOWN = {
     "rounded": ("Y ~ Exponential(1); X = floor(Y)", [3], [4 - 1 / (e - 1)], 1 - e / (e - 1) ** 2),
     "narrow noise": ("Y ~ Choice(-1, 1); X ~ Normal(Y, 0.001)", [-1, 0.999], [-1, 1], 0),
     "heavy tail": ("Y ~ Exponential(1); X ~ Exponential(Y)", [1, 49], [1, 0.04], 2 / 3),
+    "heavy scatter": ("X ~ Gamma(3/2, 3/2); Y ~ Normal(0, 1/sqrt(X))", [0.01, 1], [0, 0], 3),
     "endless counts": (U + "X ~ Geometric(Y)", [1, 5], [2 / 3, 2 / 7], 10 / 3 - pi**2 / 3),
     "infinite prior density": ("Y ~ Beta(1/2, 1/2); X ~ Binomial(10, Y)", [0, 5], [1 / 22, 1 / 2], 1 / 88),
     "thinning": ("Y ~ Poisson(10); X ~ Binomial(Y, 0.3)", [0, 12], [7, 19], 7),
@@ -129,6 +131,11 @@ def test_many_draws_go_to_a_lattice(estimate):
         ("X ~ Uniform(0, 1); Y = (1 - X)^(-1/4)", 4 / 3, 2),
         ("X ~ Uniform(0, 1); Y = X^100000", 1 / 100001, 1 / 200001),
         ("X ~ Poisson(2); Y = 2^X", e**2, e**6),
+        ("X ~ Poisson(10); Y = exp(X)", e ** (10 * (e - 1)), e ** (10 * (e * e - 1))),
+        ("X ~ Geometric(1/2); Y = 1.4^X", 7 / 3, 49),
+        ("N ~ Poisson(1); X ~ Poisson(N); Y = abs(X)", 1, 3),
+        ("X ~ Uniform(0, 1); Y = (1 - X)^(-0.3)", 1 / 0.7, 1 / 0.4),
+        ("X ~ Uniform(0, 1); Y = X^(-0.45)", 1 / 0.55, 1 / 0.1),
         ("X ~ Choice(1, 2); Y = sqrt(X)", (1 + sqrt(2)) / 2, 3 / 2),
     ],
 )
@@ -150,6 +157,8 @@ def test_inner_products_are_within_their_stated_error(estimate, text, mean, squa
         ("X ~ Normal(0, 1); Z ~ Normal(1, 1); Y = X/Z", 0, "Y²"),
         ("X ~ Uniform(0, 1); Y = 1/sqrt(X)", 0, "Y²"),
         ("X ~ Geometric(1/2); Y = 2^X", 0, "Y²"),
+        ("X ~ Geometric(1/2); Y = 1.42^X", 0, "Y²"),
+        ("X ~ Geometric(1/2); Y = sqrt(2^X)", 0, "Y²"),
     ],
 )
 def test_a_moment_that_does_not_exist_is_named(estimate, text, degree, named):
@@ -158,6 +167,39 @@ def test_a_moment_that_does_not_exist_is_named(estimate, text, degree, named):
         law.gram(degree)
     if degree:
         assert law.gram(degree - 1).products[0, 0] == 1
+
+
+def test_values_too_rare_to_list_still_count_in_the_error(estimate):
+    fit = estimate("X ~ Geometric(1/2); Z ~ Choice(0, 2); Y = Z*1.4^X").conditional
+    assert float(fit.mse) == pytest.approx(49, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("law", "line", "mse"),
+    [
+        ("(X, Y) ~ Density(exp(-(X^2 - X*Y + Y^2)), (-50, 50), (-50, 50))", [0, 0.5], 0.5),
+        ("(X, Y) ~ Density(exp(-(X^2 - X*Y + Y^2)), (-1e5, 1e5), (-1e4, 1e5))", [0, 0.5], 0.5),
+        ("(X, Y) ~ Density(exp(-X^2/2 - (Y - X)^2/2), (-50, 50), (-50, 50))", [0, 1], 1),
+        ("(X, Y) ~ Density(exp(-(X - 3)^2/2 - abs(Y - X - 70)), (-90, 200), (0, 500))", [70, 1], 2),
+        ("(X, Y) ~ Density(exp(-X - Y)*(X < Y), (0, 1e4), (0, 1e4))", [1, 1], 1),
+        ("(X, Y) ~ Density(1/(1 + X^2 + Y^2)^4, (-1000, 1000), (-1000, 1000))", [0, 0], 1 / 4),
+        ("X ~ Density(exp(-X^2), (-900, 900)); Y ~ Normal(2*X, 1)", [0, 2], 1),
+    ],
+)
+def test_the_mass_is_found_in_a_wide_box(estimate, law, line, mse):
+    found, x = estimate(law), np.array([[1.0], [2]])
+    for fit in (found.polynomial(1), found.conditional):
+        assert fit(x) == pytest.approx(line[0] + line[1] * x, abs=1e-6)
+        assert float(fit.mse) == pytest.approx(mse, rel=1e-6)
+
+
+def test_samples_from_a_wide_box_have_its_law():
+    drawn = parse("(X, Y) ~ Density(exp(-X^2/2 - (Y - X)^2/2), (-500, 500), (-500, 500))").sample(20_000, 1)
+    assert np.cov(drawn["X"], drawn["Y"]) == pytest.approx(np.array([[1, 1], [1, 2]]), abs=0.06)
+
+
+def test_a_peaked_polynomial_density_stays_exact(estimate):
+    assert estimate("(X, Y) ~ Density(X^40*Y, (0, 1), (0, 1))").polynomial(1).exact
 
 
 def test_a_density_with_no_finite_integral_is_named(estimate):
