@@ -11,7 +11,7 @@ from gmpy2 import mpfr, mpq
 
 from lse_gui.arrays import Rationals
 from lse_gui.estimation.estimates import PolynomialFit
-from lse_gui.estimation.exact import Rational, Real, rationals
+from lse_gui.estimation.exact import Rational, Real, floats, rationals
 from lse_gui.estimation.polynomial import Polynomial
 from lse_gui.estimation.source import Monomial, monomials
 from lse_gui.model.analysis import Analysis
@@ -29,6 +29,8 @@ from lse_gui.model.numbers import (
 
 # Plain powers may take this many digits more than were asked for before the equation is centred.
 _SPARE_DIGITS = 2
+# Powers of X are not orthogonal, so their coefficients are less certain than the curve.
+_SAFETY = 2
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ def written(analysis: Analysis, polynomial: Polynomial, target: int, uncertainty
     # The printed curve may stray this far from the true one: half a percent of sd(Y) at four digits.
     allowed = scale * 5 * mpfr(10) ** (1 - digits)
     dust = scale * max(moments.rounding(target), uncertainty)
+    polynomial, doubts = _without_noise(analysis, polynomial, mpq(scale * uncertainty))
     span = np.zeros((2, observations)) if analysis.extent is None else analysis.extent[:, :observations]
     if varies and analysis.moments:
         dust += scale * max(analysis.moments.rounding(i) for i in range(observations))
@@ -97,7 +100,7 @@ def written(analysis: Analysis, polynomial: Polynomial, target: int, uncertainty
         sizes = [
             math.prod((r**k for r, k in zip(reach, term, strict=True)), start=1) for term in polynomial.terms
         ]
-        terms = _rounded_terms(polynomial, point, sizes, digits, allowed, dust)
+        terms = _rounded_terms(polynomial, point, sizes, digits, allowed, dust, doubts(point))
         return max((n for n, _, _ in terms), default=0), Equation(tuple(t[1:] for t in terms), tuple(centre))
 
     needed, plain = about([Decimal(0)] * observations)
@@ -113,6 +116,15 @@ def trusted_digits(analysis: Analysis, uncertainty: float) -> int:
     return int(min(analysis.display.digits, right))
 
 
+def to_within(value: Rational | float, error: Rational | float, digits: int) -> tuple[Rational | float, int]:
+    """The value and its digits, at most those given, for showing none in a place that the error reaches."""
+    if not (value and error) or (right := max(1, magnitude(value) - magnitude(error))) > digits:
+        return value, digits
+    # Whole-number places are always written, so those in doubt are made zeros.
+    unit = mpq(10) ** (magnitude(value) + 1 - right)
+    return (round(mpq(value) / unit) * unit if unit > 1 else value), right
+
+
 def digits_for_a_sum(analysis: Analysis, parts: Sequence[Rational], digits: int) -> int:
     """At rest, an exact sum takes a digit or two more if that makes its printed terms add up."""
     if analysis.before_gesture or any(
@@ -122,17 +134,48 @@ def digits_for_a_sum(analysis: Analysis, parts: Sequence[Rational], digits: int)
     return digits_to_add_up(parts, digits, digits + 2)
 
 
+def _without_noise(
+    analysis: Analysis, polynomial: Polynomial, noise: Rational
+) -> tuple[Polynomial, Callable[[Rationals], list[Rational]]]:
+    """Without the terms that an error of this size in Y could explain, and each coefficient's doubt.
+
+    Terms are judged about the mean of X, where dropping one leaves the others right. The doubts are given
+    for any centre.
+    """
+    terms, count = polynomial.terms, len(analysis.variables.x)
+    if not noise or len(terms) == 1 or not (moments := analysis.moments):
+        return polynomial, lambda _: [noise] + [0] * (len(terms) - 1)
+    means = rationals(floats(moments.means[:count]))
+    sds = [mpq(moments.sd(i) or 1) for i in range(count)]
+    doubts = np.array(
+        [_SAFETY ** bool(sum(term)) * noise / math.prod(map(pow, sds, term)) for term in terms], object
+    )
+    central = polynomial.about(means)
+    real = np.array([not any(term) for term in terms]) | (np.abs(central) > doubts)
+    if not real.all():
+        polynomial = Polynomial(terms, Polynomial(terms, np.where(real, central, mpq(0))).about(-means))
+    spread = Polynomial(terms, np.where(real, doubts, mpq(0)))
+    return polynomial, lambda centre: spread.about(np.abs(centre - means)).tolist()
+
+
 def _rounded_terms(
-    polynomial: Polynomial, centre: Rationals, sizes: list[Real], digits: int, allowed: Real, dust: Real
+    polynomial: Polynomial,
+    centre: Rationals,
+    sizes: list[Real],
+    digits: int,
+    allowed: Real,
+    dust: Real,
+    doubts: list[Rational],
 ) -> list[tuple[int, Decimal, Monomial]]:
     """Each term that is more than dust: the digits that it takes, its rounded coefficient, its monomial."""
     coefficients = polynomial.about(centre) if centre.any() else polynomial.coefficients
+    doubt = dict(zip(polynomial.terms, doubts, strict=True))
     real = [
         (coefficient, size, term)
         for coefficient, size, term in zip(coefficients, sizes, polynomial.terms, strict=True)
-        if abs(mpfr(coefficient)) * size > dust
+        if abs(mpfr(coefficient)) * size > max(dust, min(doubt.get(term, 0) * size, allowed / len(sizes)))
     ]
-    usual = [rounded(coefficient, digits) for coefficient, _, _ in real]
+    usual = [rounded(*to_within(coefficient, doubt.get(term, 0), digits)) for coefficient, _, term in real]
     strays = [abs(mpfr(c - mpq(str(value)))) * size for (c, size, _), value in zip(real, usual, strict=True)]
     terms = []
     for (coefficient, size, term), value, stray in zip(real, usual, strays, strict=True):

@@ -1,15 +1,21 @@
 """The words and numbers that describe each fit and the moments."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from lse_gui.arrays import Floats
+from lse_gui.errors import InputError, Undefined
 from lse_gui.estimation.absolute import AbsoluteFit
 from lse_gui.estimation.estimates import ConditionalFit, Fit, Moments, PolynomialFit
+from lse_gui.estimation.exact import Rational
 from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
+from lse_gui.estimation.source import Gauged
 from lse_gui.model.analysis import Analysis
-from lse_gui.model.equations import equation, line_text, trusted_digits
+from lse_gui.model.equations import equation, line_text, to_within, trusted_digits
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.numbers import MINUS, counted, magnitude, number, value_text
 from lse_gui.model.remarks import rows_summary
@@ -17,6 +23,10 @@ from lse_gui.model.settings import EstimatorKey
 
 NO_VALUE = "–"
 _ALMOST_ONE = 1 - 1e-15
+_FLOAT_DIGITS = 17
+# Where Y is a function of X, it is so at every point of even a rough integral, and no more than this
+# share of its variance is left over.
+_NOTHING_LEFT = 1e-20
 
 
 class FitLine(NamedTuple):
@@ -29,14 +39,21 @@ def fit_line(analysis: Analysis, key: EstimatorKey, target: int | None = None) -
     fit, target = analysis.fit(key), analysis.variables.shown_y if target is None else target
     if not isinstance(fit, Fit):
         return FitLine(str(fit))
+    said = analysis.say(f"{analysis.symbol(key)} = {_formula(analysis, fit, target)}")
     digits = trusted_digits(analysis, fit.uncertainty)
     error, variance = fit.errors[target], fit.variances[target]
-    if error <= dust(analysis.estimates, target) ** 2 + fit.uncertainty * variance:
-        error *= 0
-    r2 = _share(1 - error / variance, digits) if variance else NO_VALUE
-    return FitLine(
-        analysis.say(f"{analysis.symbol(key)} = {_formula(analysis, fit, target)}"), number(error, digits), r2
-    )
+    if error <= dust(analysis.estimates, target) ** 2 + min(fit.uncertainty, _NOTHING_LEFT) * variance:
+        return FitLine(said, "0", "1" if variance else NO_VALUE)
+    if not variance:
+        return FitLine(said, number(error, digits))
+    doubt = mpq(fit.uncertainty) * variance
+    if error <= doubt:
+        most = _rounded_up(error + doubt)
+        places = min(-magnitude(most / variance) - 1, 15)
+        r2 = f"> 0.{'9' * places}" if places > 0 else NO_VALUE
+        return FitLine(said, f"< {number(most, 1)}", r2)
+    r2 = "0" if abs(variance - error) <= doubt else _share(1 - error / variance, digits)
+    return FitLine(said, number(*to_within(error, doubt, digits)), r2)
 
 
 def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: int | None = None) -> str:
@@ -44,11 +61,15 @@ def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: in
     if not isinstance(fit, Fit):
         return NO_VALUE
     value, spread = float(fit(x[None])[0, target]), analysis.estimates.target_moments.sd(target)
-    if math.isnan(value):
+    doubt = fit.uncertainty
+    if isinstance(fit, ConditionalFit) and isinstance(fit.means, Gauged):
+        doubt = float(fit.means.errors_at(x[None])[0])
+    if math.isnan(value) or not doubt < 1:
         return NO_VALUE
-    column = analysis.document.axis(analysis.variables.y[target])
-    noise = dust(analysis.estimates, target) + fit.uncertainty * spread
-    return value_text(value, column, trusted_digits(analysis, fit.uncertainty), spread, noise)
+    column, digits = analysis.document.axis(analysis.variables.y[target]), trusted_digits(analysis, doubt)
+    noise = dust(analysis.estimates, target) + doubt * spread
+    kept, right = to_within(value, doubt * spread, _FLOAT_DIGITS)
+    return value_text(float(kept), column, min(digits, right), spread, noise)
 
 
 def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
@@ -62,19 +83,28 @@ def moment_lines(analysis: Analysis) -> list[tuple[str, str]]:
         f"cov({across}, {up})",
         "correlation",
     ]
-    if not (moments := analysis.moments):
-        return [(name, NO_VALUE) for name in names]
     x, y = analysis.x_index, analysis.y_index
-    digits = trusted_digits(analysis, moments.gram.error)
-    values = [
-        *(
-            value_text(float(moments.clean_mean(i)), column, digits, moments.sd(i))
-            for i, column in ((x, analysis.document.x_axis), (y, analysis.document.y_axis))
-        ),
-        *(number(moments.clean_covariance(i, j), digits) for i, j in ((x, x), (y, y), (x, y))),
-        _correlation(moments, x, y, digits),
-    ]
-    return list(zip(names, values, strict=True))
+    axes = {x: analysis.document.x_axis, y: analysis.document.y_axis}
+
+    def mean_and_variance(moments: Moments, i: int, variable: int) -> tuple[str, str]:
+        digits = trusted_digits(analysis, moments.gram.error)
+        mean = value_text(float(moments.clean_mean(i)), axes[variable], digits, moments.sd(i))
+        return mean, number(moments.covariance[i, i], digits)
+
+    def alone(variable: int) -> tuple[str, str]:
+        with suppress(Undefined, InputError):
+            if analysis.document.model is not None and not analysis.sampled:
+                return mean_and_variance(Moments.of(analysis.law.alone(variable).gram(0)), 0, variable)
+        return NO_VALUE, NO_VALUE
+
+    if moments := analysis.moments:
+        digits = trusted_digits(analysis, moments.gram.error)
+        own = [mean_and_variance(moments, i, i) for i in (x, y)]
+        shared = [number(moments.clean_covariance(x, y), digits), _correlation(moments, x, y, digits)]
+    else:
+        own, shared = [alone(x), alone(y)], [NO_VALUE] * 2
+    means, variances = zip(*own, strict=True)
+    return list(zip(names, [*means, *variances, *shared], strict=True))
 
 
 def absolute_lines(analysis: Analysis, fit: AbsoluteFit) -> dict[str, FitLine]:
@@ -105,7 +135,10 @@ def _correlation(moments: Moments, x: int, y: int, digits: int) -> str:
     if not (covariance := moments.clean_covariance(x, y)):
         return "0"
     unexplained = 1 - covariance**2 / (moments.covariance[x, x] * moments.covariance[y, y])
-    perfect = unexplained <= (moments.rounding(x) + moments.rounding(y)) ** 2 + moments.gram.error
+    error = moments.gram.error
+    perfect = unexplained <= (moments.rounding(x) + moments.rounding(y)) ** 2 + min(error, _NOTHING_LEFT)
+    if not perfect and unexplained <= error:
+        return f"{correlation:.{digits}f}".replace("-", MINUS)
     return _share(math.copysign(1 if perfect else min(abs(correlation), _ALMOST_ONE), correlation), digits)
 
 
@@ -117,7 +150,12 @@ def _share(value: float, digits: int) -> str:
     if size < 1:
         value = math.copysign(size := min(size, _ALMOST_ONE), value)
         digits = min(15, max(digits, -magnitude(1 - size)))
-    return f"{float(value):.{digits}f}".replace("-", MINUS)
+    return f"{float(value):z.{digits}f}".replace("-", MINUS)
+
+
+def _rounded_up(value: Rational) -> Rational:
+    unit = mpq(10) ** magnitude(value)
+    return math.ceil(value / unit) * unit
 
 
 def _formula(analysis: Analysis, fit: Fit, target: int) -> str:
