@@ -25,7 +25,7 @@ _IGNORABLE = 1e-4
 _DIVERGENT = 0.1
 _PILOT = 1024
 # Outcomes are summed together if their sizes are within this many powers of ten.
-_BAND, _QUICK_BAND = 4, 10
+_BAND = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class Integrals:
         if any(map(_endless, self.system.draws)):
             # Most listed values of 2^X are vast, and sums about their middle would lose the likely ones.
             powers = np.log10(1 + np.abs((fine.outputs[matters] - middle) / spread).max(axis=1))
-            bands = powers // (_QUICK_BAND if self.quick else _BAND)
+            bands = powers // _BAND
         sums = np.add.reduce(
             [
                 rounded_sums(x[rows] if degree else np.zeros_like(x[rows]), y[rows], weights[rows], degree)
