@@ -16,6 +16,7 @@ from lse_gui.estimation.exact import Rational
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.equations import equation, trusted_digits
 from lse_gui.model.numbers import MINUS, located, number, round_step, superscript
+from lse_gui.model.readout import error_texts
 
 # A fraction with more figures than this, above and below together, says less than its decimal.
 _MOST_FIGURES, _MOST_FIGURES_FOR_SAMPLES = 14, 6
@@ -109,6 +110,8 @@ class Writer(NamedTuple):
         return value * 0 if abs(value) <= noise else value
 
     def error(self, fit: Fit) -> Formula:
+        if (text := error_texts(self.analysis, fit, self.analysis.variables.shown_y)[0]).startswith("<"):
+            return f" {text}"
         return self.result(self.dusted(fit.errors[self.analysis.variables.shown_y], square=True))
 
     def polynomial(self, fit: PolynomialFit) -> Formula:

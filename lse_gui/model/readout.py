@@ -40,20 +40,24 @@ def fit_line(analysis: Analysis, key: EstimatorKey, target: int | None = None) -
     if not isinstance(fit, Fit):
         return FitLine(str(fit))
     said = analysis.say(f"{analysis.symbol(key)} = {_formula(analysis, fit, target)}")
+    return FitLine(said, *error_texts(analysis, fit, target))
+
+
+def error_texts(analysis: Analysis, fit: Fit, target: int) -> tuple[str, str]:
+    """The MSE and R². Where the integration cannot resolve them, they are bounds."""
     digits = trusted_digits(analysis, fit.uncertainty)
     error, variance = fit.errors[target], fit.variances[target]
     if error <= dust(analysis.estimates, target) ** 2 + min(fit.uncertainty, _NOTHING_LEFT) * variance:
-        return FitLine(said, "0", "1" if variance else NO_VALUE)
+        return "0", "1" if variance else NO_VALUE
     if not variance:
-        return FitLine(said, number(error, digits))
+        return number(error, digits), NO_VALUE
     doubt = mpq(fit.uncertainty) * variance
     if error <= doubt:
         most = _rounded_up(error + doubt)
         places = min(-magnitude(most / variance) - 1, 15)
-        r2 = f"> 0.{'9' * places}" if places > 0 else NO_VALUE
-        return FitLine(said, f"< {number(most, 1)}", r2)
+        return f"< {number(most, 1)}", f"> 0.{'9' * places}" if places > 0 else NO_VALUE
     r2 = "0" if abs(variance - error) <= doubt else _share(1 - error / variance, digits)
-    return FitLine(said, number(*to_within(error, doubt, digits)), r2)
+    return number(*to_within(error, doubt, digits)), r2
 
 
 def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: int | None = None) -> str:
@@ -163,11 +167,14 @@ def _formula(analysis: Analysis, fit: Fit, target: int) -> str:
         return equation(analysis, fit, target).text()
     assert isinstance(fit, ConditionalFit)
     if isinstance(fit.means, GroupMeans):
-        groups = len(fit.means.sums.keys)
+        if (groups := len(fit.means.sums.keys)) == 1:
+            return "the mean of Y, as all the rows are in one group"
         where = (
             f"in each of {counted(groups, 'bin' if groups >= analysis.bins.count else 'occupied bin')}"
             if analysis.bins
             else f"at each of {counted(groups, 'value')} of X"
         )
         return f"the mean of Y {where}"
+    if (same := analysis.polynomial_like_mmse) and target == analysis.variables.shown_y:
+        return _formula(analysis, analysis.fits[same], target)
     return "the mean of Y at each value of X"

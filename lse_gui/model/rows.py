@@ -130,9 +130,10 @@ def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> Pool:
 def held_part(table: Table, choice: RowChoice, held: Held) -> Part:
     rows = held.grip.rows
     cells = {i: held.values[i] if i in held.values else table.cells(i, rows) for i in choice.needed}
-    return choice.part(
-        cells, (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else None
-    )
+    keep = (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else True
+    # The column of weights may be one of those on the axes.
+    weighs = np.ones(held.count, bool) if choice.weights is None else cells[choice.weights] > 0
+    return choice.part(cells, keep & weighs)
 
 
 def _used_in(

@@ -68,6 +68,9 @@ class Session(QObject):
         if self.history.in_gesture:
             return False
         self.flushing.emit()
+        if len(self.selection) and self.analysis.document.table.origin is not self.document.table.origin:
+            self.said.emit("The selected rows belong to data that is being replaced.")
+            return False
         try:
             document = in_step(self.document, change(self.document, *arguments))
         except InputError as error:

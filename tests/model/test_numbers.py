@@ -144,3 +144,9 @@ def test_the_printed_absolute_fits_show_no_dust():
     x = np.arange(9) * 0.1
     text = as_text(analyse(from_arrays(x, 3 * x)), np.empty((0, 1)), absolute=True)
     assert "Least absolute line: 3 X   mean absolute error = 0" in text
+
+
+def test_the_working_gives_an_unresolved_error_as_a_bound():
+    document = model_document("Y ~ Uniform(0, 1)\nX = floor(65536*Y)/65536", "")
+    assert fit_line(analyse(document), "llse").mse.startswith("<")
+    assert "{\\text{var}(X)} < " in working_text(document)

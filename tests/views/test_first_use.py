@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
 
 from lse_gui.files.demos import sample_document, samples
 from lse_gui.files.results import save_fitted
@@ -129,3 +130,18 @@ def test_exported_columns_keep_their_units(open_window, tmp_path):
     document = replace(document, table=replace(document.table, columns=(Column("x", unit="g"), Column("y"))))
     save_fitted(open_window(document).analysis, tmp_path / "fitted.csv")
     assert (tmp_path / "fitted.csv").read_text("utf-8-sig").startswith('"x (g)","y"')
+
+
+def test_a_slider_that_outlives_its_model_does_nothing(open_window):
+    driver = open_window(model_document("a = 1\nX ~ Bernoulli(1/2)\nY = a*X", ""))
+    slider = next(slider for slider in driver.tab("model").findChildren(QSlider) if slider.isVisible())
+    driver.window.keeper.start(model_document(TABLE, ""))
+    driver.settle()
+    QTest.keyClick(slider, Qt.Key.Key_Left)
+    assert driver.document.model == TABLE
+
+
+def test_enter_adds_and_selects_a_point_while_a_slow_fit_is_on(open_window):
+    driver = open_window(from_arrays([0, 1, 2], [1, 3, 4]).with_experiment(name="absolute"))
+    driver.key("P", "Return")
+    assert driver.session.selection.tolist() == [3] and len(driver.points()) == 4

@@ -290,3 +290,10 @@ window.close()
         [sys.executable, "-c", script], env=settings, cwd=tmp_path, capture_output=True, text=True
     )
     assert ran.stdout.split() == ["1.0", "2.0"], ran.stderr
+
+
+def test_a_point_dragged_to_a_weight_below_zero_is_left_out(open_window):
+    document = framed(*zip(*POINTS, strict=True)).with_variables(weights="y").with_display(y_range=(-5, 10))
+    driver = open_window(document)
+    driver.drag((5, 4), (5, -2), let_go=False)
+    assert driver.points() == POINTS[:2] + POINTS[3:]

@@ -58,8 +58,14 @@ class Dials(QWidget):
         self._grid.addWidget(slider, index, 1)
 
     def _moved(self, index: int, position: int) -> None:
+        if index >= len(self._dials):
+            # Another model has arrived while the slider was held.
+            return
         session, dial = self._session, self._dials[index]
         before = session.history.before_gesture or session.document
+        if before.draft is not None:
+            session.said.emit("Mend the model's text first.")
+            return
         try:
             text = with_parameter(before.model or "", dial.name, float(f"{position * dial.step:.12g}"))
             document = changed_model(before, text)

@@ -144,6 +144,7 @@ class ScatterEditor(ScatterPlot):
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
             self._gesture = self._begin(np.array(stage.viewport.area.center().toTuple()), False)
             self._finish()
+            self.session.worker.finish()
             if self.session.analysis.sampled and (size := self.session.document.table.size):
                 self.session.select(np.array([size - 1]))
         else:
