@@ -63,9 +63,6 @@ class Dials(QWidget):
             return
         session, dial = self._session, self._dials[index]
         before = session.history.before_gesture or session.document
-        if before.draft is not None:
-            session.said.emit("Mend the model's text first.")
-            return
         try:
             text = with_parameter(before.model or "", dial.name, float(f"{position * dial.step:.12g}"))
             document = changed_model(before, text)
