@@ -118,7 +118,7 @@ def test_a_guess_may_be_written_as_the_app_prints_it(open_window, text):
     page = driver.experiment("guess")
     driver.pick(page.shape, "Type")
     driver.type_into(page.formula, text)
-    assert [float(c) for c in driver.analysis.guess.polynomial.coefficients] == [0.2, 0.8]
+    assert [str(c) for c in driver.analysis.guess.polynomial.coefficients] == ["1/5", "4/5"]
 
 
 def test_prices_are_not_mathematics():
