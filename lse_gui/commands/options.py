@@ -1,12 +1,12 @@
 """The data options that the commands share."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lse_gui.errors import InputError
 from lse_gui.files.opening import Request, open_source
+from lse_gui.files.saving import is_same_file
 from lse_gui.files.tables import ImportOptions
 from lse_gui.model.document import Document
 from lse_gui.model.settings import requested_fits
@@ -68,10 +68,8 @@ def request_of(given: Namespace) -> Request:
 
 
 def protect_input(source: Path, out: Path) -> None:
-    # Compared as files, not names: on macOS, Data.csv and data.csv are one file.
-    with suppress(OSError):
-        if out.samefile(source):
-            raise InputError(f"{out.name} is the input, which is never written to.")
+    if is_same_file(source, out):
+        raise InputError(f"{out.name} is the input, which is never written to.")
 
 
 def document_of(given: Namespace) -> Document:

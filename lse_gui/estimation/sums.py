@@ -83,12 +83,8 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
     factor = triangular_factor(design)
     if x.shape[1] == 1 and degree > 1 and reach[0] and depth < _DEEPEST_HALVING:
         # Clusters of X on very different scales keep their digits only about centres of their own.
-        upper = (
-            x[:, 0] > x.min() / 2 + x.max() / 2
-            if condition(factor[: degree + 1, : degree + 1]) > _ILL
-            else None
-        )
-        if upper is not None and upper.any():
+        is_ill = condition(factor[: degree + 1, : degree + 1]) > _ILL
+        if is_ill and (upper := x[:, 0] > x.min() / 2 + x.max() / 2).any():
             return apart(upper)
     numerators, denominator = over_one_denominator(_uncentred(rationals(factor), terms, middle, scale))
     return numerators.T @ numerators * mpq(1, denominator**2)

@@ -138,8 +138,4 @@ def _text(value: float, column: Column) -> str | None:
 
 
 def _heading(column: Column) -> str:
-    return (
-        f"{column.name} ({column.unit})"
-        if column.unit and f"{column.unit})" not in column.name
-        else column.name
-    )
+    return column.name + column.unit_suffix

@@ -18,6 +18,14 @@ def name_for(title: str) -> str:
     return " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*.]', " ", stem).split())[:80] or "Untitled"
 
 
+def is_same_file(first: Path, second: Path) -> bool:
+    """Compared as files, not names: on macOS, Data.csv and data.csv are one file."""
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yields a new file that takes the place of `path` only once all of it is on the disk."""

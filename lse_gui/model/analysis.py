@@ -147,6 +147,11 @@ class Analysis:
         """The fits that are switched on and exist."""
         return {key: fit for key in self.shown if isinstance(fit := self.fit(key), Fit)}
 
+    @property
+    def fits_uncertainty(self) -> float:
+        """That of the least certain fit on show."""
+        return max((fit.uncertainty for fit in self.fits.values()), default=0)
+
     @cached_property
     def moments(self) -> Moments | None:
         """Of the observations and then the targets."""
@@ -317,14 +322,13 @@ class Analysis:
         """The letter, and the variable that it stands for."""
         names, index = self._among(letter, index)
         column, symbol = self.document.axis(names[index]), self.letter(letter, index)
-        unit = f" ({column.unit})" if column.unit and f"{column.unit})" not in column.name else ""
         if column.name.upper() in (own := letter if self.sampled else self.say(letter), f"{own}{index + 1}"):
-            return symbol + unit
+            return symbol + column.unit_suffix
         return (
             f"{symbol} (the model's {column.name})"
             if column.name.upper() in ("X", "Y") and not self.sampled
             else f"{symbol} = {column.name}"
-        ) + unit
+        ) + column.unit_suffix
 
     @property
     def _top_degree(self) -> int:

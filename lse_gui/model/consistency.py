@@ -27,11 +27,10 @@ def check_consistent(document: Document) -> None:
     possible = (
         names if document.model is None or document.uses_draws else set(model_of(document.model).variables)
     )
-    used = {*chosen.x, *chosen.y, chosen.weights, chosen.filter_column} - {None}
     ranges = [span for span in (display.x_range, display.y_range) if span]
     rules = {
         "two columns share a name": len(names) == len(table.columns),
-        "a chosen column is missing": used <= possible,
+        "a chosen column is missing": chosen.names <= possible,
         "a shown variable is not among those chosen": chosen.shown_x < len(chosen.x)
         and chosen.shown_y < len(chosen.y),
         "an axis runs backwards": all(low < high for low, high in ranges),

@@ -127,9 +127,7 @@ def to_within(value: Rational | float, error: Rational | float, digits: int) -> 
 
 def digits_for_a_sum(analysis: Analysis, parts: Sequence[Rational], digits: int) -> int:
     """At rest, an exact sum takes a digit or two more if that makes its printed terms add up."""
-    if analysis.before_gesture or any(
-        fit.uncertainty > 10 ** -(digits + 2) for fit in analysis.fits.values()
-    ):
+    if analysis.before_gesture or analysis.fits_uncertainty > 10 ** -(digits + 2):
         return digits
     return digits_to_add_up(parts, digits, digits + 2)
 

@@ -44,6 +44,11 @@ class Variables(Struct, frozen=True):
     def y_name(self) -> str:
         return self.y[self.shown_y]
 
+    @property
+    def names(self) -> set[str]:
+        """Of everything that plays a part."""
+        return {name for name in (*self.x, *self.y, self.weights, self.filter_column) if name is not None}
+
 
 class Fits(Struct, frozen=True):
     shown: frozenset[EstimatorKey] = frozenset({"llse", "qlse", "mmse"})

@@ -39,6 +39,11 @@ class Column:
     # By row, the text of cells that held neither a value of this kind nor a usual mark for a missing one.
     unread: Mapping[int, str] = field(default_factory=dict)
 
+    @property
+    def unit_suffix(self) -> str:
+        """The unit in brackets, to follow the name, unless the name already gives it."""
+        return f" ({self.unit})" if self.unit and f"{self.unit})" not in self.name else ""
+
 
 @dataclass(frozen=True)
 class SkippedLines:

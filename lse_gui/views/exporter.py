@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from lse_gui.errors import InputError
 from lse_gui.files.latex import equations_latex
-from lse_gui.files.saving import name_for
+from lse_gui.files.saving import is_same_file, name_for
 from lse_gui.views.dialogs import ask_path, warn
 from lse_gui.views.export import Picture, View, as_image, save_picture
 from lse_gui.views.keeper import Keeper
@@ -64,7 +64,7 @@ class Exporter:
 
     def _save_data(self, path: Path) -> None:
         source = self._keeper.origin.source if self._keeper.origin else None
-        if isinstance(source, Path) and _is_same_file(source, path):
+        if isinstance(source, Path) and is_same_file(source, path):
             warn(
                 self._scatter,
                 f"{path.name} is where the data came from, and is never written to. Choose another name.",
@@ -81,11 +81,3 @@ class Exporter:
 
     def _name(self, what: str) -> str:
         return f"{name_for(self._session.document.title)} {what}"
-
-
-def _is_same_file(first: Path, second: Path) -> bool:
-    """Also where the system ignores the case of letters."""
-    try:
-        return first.samefile(second)
-    except OSError:
-        return False

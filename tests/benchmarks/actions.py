@@ -107,6 +107,11 @@ def choices():
         yield row("Four observations", [edit(choose_variables, names, ("y",))], None)
 
 
+def slowest(found, what):
+    times = Times(*np.max(found, axis=0))
+    return Row(f"Slowest of {len(found)} {what}", times, bare_frame(), usual=1000, worst=FROZEN)
+
+
 def models():
     """From a model's text or a demo's step to its full picture. Worst is the longest freeze."""
     with window_on(example()) as driver:
@@ -123,13 +128,7 @@ def models():
             worst=FROZEN,
         )
         found = [response(driver, keeper.start, model_document(text + "\n", "")) for text in texts]
-        yield Row(
-            f"Slowest of {len(found)} models",
-            Times(*np.max(found, axis=0)),
-            bare_frame(),
-            usual=1000,
-            worst=FROZEN,
-        )
+        yield slowest(found, "models")
         sampling = start_experiment(driver.document, "sampling").with_display(tab="experiments")
         yield Row(
             "Start sampling",
@@ -157,13 +156,7 @@ def models():
             for step in range(len(demo_steps(name)))
         ]
         yield Row("A demo's step", typical(found), bare_frame(), worst=FROZEN)
-        yield Row(
-            f"Slowest of {len(found)} steps",
-            Times(*np.max(found, axis=0)),
-            bare_frame(),
-            usual=1000,
-            worst=FROZEN,
-        )
+        yield slowest(found, "steps")
 
 
 def files():

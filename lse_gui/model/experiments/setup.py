@@ -83,15 +83,10 @@ def in_step(before: Document, document: Document) -> Document:
     def recipe(of: Document) -> object:
         return of.uses_draws and (of.model, of.experiment.sample_size, of.experiment.seed)
 
+    # A control may still be offering the choices of the document before this one.
     chosen = document.variables
-    if chosen != before.variables:
-        # A control may still be offering the choices of the document before this one.
-        named = {*chosen.x, *chosen.y, chosen.weights, chosen.filter_column} - {
-            None,
-            *candidates(document)[0],
-        }
-        if named:
-            raise InputError(f"There is no longer anything named {named.pop()}.")
+    if chosen != before.variables and (gone := chosen.names.difference(candidates(document)[0])):
+        raise InputError(f"There is no longer anything named {gone.pop()}.")
     if why_unavailable(document, document.experiment.name):
         document = document.with_experiment(name="none")
     if document.uses_draws and (recipe(before) != recipe(document) and document.table is before.table):

@@ -97,9 +97,7 @@ class Builder:
         self.figure = Figure()
         self.geometry = geometry or analysis.geometry
         self._analysis, self._say, self._origin = analysis, analysis.say, origin
-        self._digits = trusted_digits(
-            analysis, max((f.uncertainty for f in analysis.fits.values()), default=0)
-        )
+        self._digits = trusted_digits(analysis, analysis.fits_uncertainty)
         self._frame = Frame(self.geometry, spanning)
         self._placed: dict[Vector, Floats] = {}
         self._named: list[Vector] = []

@@ -46,8 +46,7 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
         drawing.fill(QRectF(left, area.top(), width - (width > 4), height), theme.colour(piece.role))
         left += width
 
-    uncertainty = max((fit.uncertainty for fit in analysis.fits.values()), default=0)
-    digits = min(3, trusted_digits(analysis, uncertainty))
+    digits = min(3, trusted_digits(analysis, analysis.fits_uncertainty))
     adding_up = digits_for_a_sum(analysis, [piece.size for piece in pieces], digits)
     # Large type leaves room for only one more.
     digits = digits if theme.presenting and adding_up > digits + 1 else adding_up

@@ -70,8 +70,9 @@ class SpaceCanvas(TurningCanvas):
 
         labels = Labels(drawing, area, self._memory)
         with drawing.clipped(area):
-            drawing.lines(camera((_EDGES - 0.5) * _HEIGHT).reshape(-1, 4), theme.pen("rule", 1))
-            name_axes(drawing, labels, area, camera((_EDGES - 0.5) * _HEIGHT), _DIRECTIONS, analysis, spans)
+            edges = camera((_EDGES - 0.5) * _HEIGHT)
+            drawing.lines(edges.reshape(-1, 4), theme.pen("rule", 1))
+            name_axes(drawing, labels, area, edges, _DIRECTIONS, analysis, spans)
             for key, fit in analysis.fits.items():
                 if isinstance(fit, PolynomialFit):
                     self._draw_surface(drawing, labels, key, fit, spans, partial(on_surface, fit))
