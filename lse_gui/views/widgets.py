@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -100,6 +103,24 @@ class Choice(QComboBox):
 
     def set_value(self, value: Any) -> None:
         self.setCurrentIndex(next((i for i, (option, _) in enumerate(self._options) if option == value), -1))
+
+    def face(self) -> QStyleOptionComboBox:
+        """What the closed box shows. Left to itself, Qt would cut a long text through a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, field.width() - 2
+        )
+        return option
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, painter = self.face(), QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def _report(self, index: int) -> None:
         self._picked(self._options[index][0])

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QSlider
 
 from lse_gui.files.demos import sample_document, samples
 from lse_gui.files.results import save_fitted
+from lse_gui.model.document import Document
+from lse_gui.model.example import example
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.lessons import MATHEMATICS, add_step
 from lse_gui.model.modelling import model_document, typed_model
-from lse_gui.model.table import Column
+from lse_gui.model.table import Column, Table
 from tests.driving import Mouse
 
 TABLE = "(X, Y) ~ Table((0, 0, 1/2), (1, 2, 1/4), (2, 1, 1/4))"
@@ -145,3 +147,19 @@ def test_enter_adds_and_selects_a_point_while_a_slow_fit_is_on(open_window):
     driver = open_window(from_arrays([0, 1, 2], [1, 3, 4]).with_experiment(name="absolute"))
     driver.key("P", "Return")
     assert driver.session.selection.tolist() == [3] and len(driver.points()) == 4
+
+
+@pytest.mark.parametrize("size", [(900, 600), (1024, 768), (1280, 800), (1920, 1080)])
+def test_the_opening_hint_covers_no_point(open_window, size):
+    driver = open_window(example(), size)
+    hint = next(box for text, box in driver.drawn_texts()["scatter"] if text.startswith("Try it"))
+    assert not any(hint.adjusted(-5, -5, 5, 5).contains(*driver.pixel(x, y)) for x, y in driver.points())
+
+
+def test_a_name_too_long_for_its_drop_down_ends_in_an_ellipsis(open_window):
+    name = "mean temperature of the growing season at the station"
+    table = Table.of([Column(name), Column("y")], [np.arange(3.0), np.arange(3.0)])
+    boxes = open_window(Document(table).with_variables(x=(name,)), (1024, 768)).picker.boxes
+    shown = boxes["x"].face().currentText
+    assert shown.endswith("…") and len(shown) > 5 and name.startswith(shown[:-1])
+    assert boxes["x"].currentText() == name and boxes["y"].face().currentText == "y"

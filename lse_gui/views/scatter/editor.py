@@ -63,7 +63,7 @@ class ScatterEditor(ScatterPlot):
             and not self._gesture
         ):
             corner = np.array([[stage.viewport.left, stage.viewport.top]])
-            hint = "Try it: drag any point up or down.\nThe right angles survive."
+            hint = "Try it: drag any point\nup or down. The right\nangles survive."
             stage.labels.put("hint", hint, corner, "accent", 1.05, boxed=True)
         if stage.analysis.document.is_vector and not stage.analysis.has_text_x:
             corner = np.array([[stage.viewport.left, stage.viewport.top]])
