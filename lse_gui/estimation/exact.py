@@ -1,8 +1,9 @@
 """Passing between floats and exact rationals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,10 +61,17 @@ def root(value: Rational) -> float:
     return float(sqrt(mpfr(value))) if value > 0 else 0.0
 
 
-def over_one_denominator(values: Rationals) -> tuple[Rationals, Rational]:
+def integers(values: Sequence[Rational]) -> tuple[list[Rational], Rational]:
     """Integer numerators and their common denominator. Integers multiply far faster than fractions."""
-    common = lcm(1, *map(denom, values.flat))
-    return _shaped(map(numer, (values * common).flat), values), common
+    denominators = list(map(denom, values))
+    common = lcm(1, *denominators)
+    return list(map(mul, map(numer, values), map(common.__floordiv__, denominators))), common
+
+
+def over_one_denominator(values: Rationals) -> tuple[Rationals, Rational]:
+    """The same for an array."""
+    numerators, common = integers(values.ravel().tolist())
+    return _shaped(numerators, values), common
 
 
 def _shaped(items: Iterable[Rational], like: Floats | Rationals) -> Rationals:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -83,9 +84,9 @@ class Geometry:
     def vector(self, fit: Fit) -> Vector:
         if fit not in self._vectors:
             self._vectors[fit] = (
-                self.space.combination(fit.polynomials[self._target].coefficients)
+                self.space.vector(*fit.polynomials[self._target].integers)
                 if isinstance(fit, PolynomialFit)
-                else self.y - self.space.generator(len(self.space.products) - 1)
+                else self.y - self.space.generator(self.space.size - 1)
             )
         return self._vectors[fit]
 
@@ -137,18 +138,19 @@ class Frame:
         self._axes: list[tuple[int, Vector, list[Real], Real]] = []
         for axis, vector in enumerate(spanning):
             along = self._along(vector)
-            left = vector.square - sum(c * c for c in along)
+            left = vector.square - sum(map(mul, along, along))
             if not geometry.is_zero(vector) and left > 1e-13 * vector.square:
                 self._axes.append((axis, vector, along, sqrt(left)))
 
     def place(self, vector: Vector) -> Floats:
-        position = np.zeros(3)
-        position[[axis for axis, *_ in self._axes]] = [float(c) for c in self._along(vector)]
-        return position
+        position = [0.0] * 3
+        for (axis, _, _, _), coordinate in zip(self._axes, self._along(vector), strict=True):
+            position[axis] = float(coordinate)
+        return np.array(position)
 
     def _along(self, vector: Vector) -> list[Real]:
         found: list[Real] = []
         for _, spanning, earlier, length in self._axes:
-            known = sum(a * b for a, b in zip(earlier, found, strict=True))
+            known = sum(map(mul, earlier, found))
             found.append((spanning.inner(vector) - known) / length)
         return found

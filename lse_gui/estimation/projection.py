@@ -11,33 +11,43 @@ import numpy as np
 from gmpy2 import gcd, mpfr, mpq, mpz
 
 from lse_gui.arrays import Rationals
-from lse_gui.estimation.exact import Rational, Real, over_one_denominator, root
+from lse_gui.caching import cached_property
+from lse_gui.estimation.exact import Rational, Real, integers, root
+
+_ONE = mpfr(1)
 
 
 class Space:
     """The span of some random variables, its generators, whose inner products are known."""
 
     def __init__(self, products: Rationals) -> None:
-        self.products = products
-        self.numerators, self.denominator = over_one_denominator(products)
-        self.rows: list[list[Rational]] = self.numerators.tolist()
+        self.size = size = len(products)
+        numerators, self.denominator = integers(products.ravel().tolist())
+        self.rows = [numerators[start : start + size] for start in range(0, size * size, size)]
+
+    @cached_property
+    def unit(self) -> Real:
+        return _ONE / self.denominator
 
     def generator(self, index: int) -> "Vector":
-        return Vector(self, [int(i == index) for i in range(len(self.products))], 1)
+        return self.vector([0] * index + [1], 1)
 
     def combination(self, coefficients: Rationals) -> "Vector":
         """The vector with these coefficients on the first generators."""
-        numerators, denominator = over_one_denominator(coefficients)
-        return Vector(self, numerators.tolist() + [0] * (len(self.products) - len(coefficients)), denominator)
+        return self.vector(*integers(coefficients.tolist()))
+
+    def vector(self, numerators: list[Rational], denominator: Rational) -> "Vector":
+        return Vector(self, numerators + [0] * (self.size - len(numerators)), denominator)
 
 
 class Vector:
     """A combination of a space's generators, as integers over one denominator."""
 
-    __slots__ = ("_differences", "_square", "_with_generators", "denominator", "numerators", "space")
+    __slots__ = ("_differences", "_square", "_unit", "_with_generators", "denominator", "numerators", "space")
 
     def __init__(self, space: Space, numerators: list[Rational], denominator: Rational) -> None:
         self.space, self.numerators, self.denominator = space, numerators, denominator
+        self._unit = _ONE / denominator
         self._with_generators: list[Rational] | None = None
         self._square: Real | None = None
         self._differences: dict[Vector, Vector] = {}
@@ -59,12 +69,11 @@ class Vector:
         return mpq(sum(map(mul, self.numerators, generator.numerators)), self.denominator)
 
     def dot(self, other: "Vector") -> Rational:
-        return mpq(*self._product(other))
+        return mpq(self._product(other), self.denominator * other.denominator * self.space.denominator)
 
     def inner(self, other: "Vector") -> Real:
-        """The dot product rounded once, so zero stays zero. Quicker, as no fraction is reduced."""
-        numerator, denominator = self._product(other)
-        return mpfr(numerator, 53) / mpfr(denominator, 53)
+        """The dot product, rounded after the sum so that zero stays zero. No fraction is reduced."""
+        return self._unit * other._unit * self.space.unit * self._product(other)
 
     @property
     def square(self) -> Real:
@@ -81,11 +90,10 @@ class Vector:
         numerators = [mine * other.denominator + theirs * factor for mine, theirs in pairs]
         return Vector(self.space, numerators, self.denominator * other.denominator)
 
-    def _product(self, other: "Vector") -> tuple[Rational, Rational]:
+    def _product(self, other: "Vector") -> Rational:
         if self._with_generators is None:
             self._with_generators = [sum(map(mul, row, self.numerators)) for row in self.space.rows]
-        scale = self.denominator * other.denominator * self.space.denominator
-        return sum(map(mul, self._with_generators, other.numerators)), scale
+        return sum(map(mul, self._with_generators, other.numerators))
 
 
 class Projection(NamedTuple):

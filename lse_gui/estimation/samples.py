@@ -1,11 +1,12 @@
 """K samples as a joint law: the one that gives each row its share of the weight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
-from lse_gui.arrays import Floats, Rationals
+from lse_gui.arrays import Floats, Indices, Rationals
 from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
@@ -94,21 +95,23 @@ class Samples:
     bins: Bins | None = None
     # The highest degree that will be asked for: one pass over the rows then serves every fit.
     degree: int = 0
+    _grams: dict[int, Gram] = field(default_factory=dict, init=False, repr=False)
 
     def gram(self, degree: int) -> Gram:
         self._require_rows()
-        observations = len(next(self.pool.parts()).x)
         top = max(degree, self.degree)
-        values = None if self.exact else self.pool.summary(Values(FEW_VALUES))
-        if values is not None and len(values) <= top:
-            sums = self._sums_over_values(top)
-        else:
-            sums = self.pool.summary(Sums(top, self.exact))
-        wanted = [
-            *range(len(monomials(observations, degree))),
-            *range(len(monomials(observations, top)), len(sums)),
-        ]
-        return Gram(sums[wanted][:, wanted] / sums[0, 0], rounded=not self.exact)
+        if top not in self._grams:
+            values = None if self.exact else self.pool.summary(Values(FEW_VALUES))
+            if values is not None and len(values) <= top:
+                sums = self._sums_over_values(top)
+            else:
+                sums = self.pool.summary(Sums(top, self.exact))
+            self._grams[top] = Gram(sums / sums[0, 0], rounded=not self.exact)
+        whole = self._grams[top]
+        if degree == top:
+            return whole
+        wanted = _lower_places(self._observations, degree, top, len(whole.products))
+        return Gram(whole.products.take(wanted), rounded=whole.rounded)
 
     def conditional_mean(self) -> GroupMeans:
         self._require_rows()
@@ -124,6 +127,10 @@ class Samples:
         self._require_rows()
         return self.pool.summary(Extent())
 
+    @cached_property
+    def _observations(self) -> int:
+        return len(next(self.pool.parts()).x)
+
     def _sums_over_values(self, degree: int) -> Rationals:
         """With too few values of X some powers are redundant, and only exact powers show which."""
         groups = self.pool.summary(Grouped(None, exact=False))
@@ -137,3 +144,10 @@ class Samples:
     def _require_rows(self) -> None:
         if not self.pool.count:
             raise Undefined("There are no points yet.")
+
+
+@cache
+def _lower_places(observations: int, degree: int, top: int, size: int) -> Indices:
+    """Where the products for a lower degree stand among those for the top one."""
+    wanted = np.r_[: len(monomials(observations, degree)), len(monomials(observations, top)) : size]
+    return size * wanted[:, None] + wanted

@@ -26,15 +26,20 @@ def lowered(term: Monomial, variable: int) -> Monomial:
     return (*term[:variable], term[variable] - 1, *term[variable + 1 :])
 
 
-def recentre(terms: tuple[Monomial, ...], centre: Rationals) -> list[tuple[int, int, Any]]:
+def recentre(terms: tuple[Monomial, ...], centre: Rationals | list[Any]) -> list[tuple[int, int, Any]]:
     """Steps (lower, higher, shift) that turn the monomials of (v − centre) into those of v.
 
     Each step is `term[higher] += shift * term[lower]`. It is Horner's scheme, one variable at a time.
     """
+    return [(lower, higher, centre[variable]) for lower, higher, variable in _horner_steps(terms)]
+
+
+@cache
+def _horner_steps(terms: tuple[Monomial, ...]) -> list[tuple[int, int, int]]:
     index = {term: i for i, term in enumerate(terms)}
     return [
-        (index[lowered(term, variable)], index[term], shift)
-        for variable, shift in enumerate(centre)
+        (index[lowered(term, variable)], index[term], variable)
+        for variable in range(len(terms[0]))
         for done in range(max(term[variable] for term in terms))
         for term in reversed(terms)
         if term[variable] > done

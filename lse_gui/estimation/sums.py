@@ -6,12 +6,13 @@ Shapes: x is (rows, observations), y is (rows, targets), weights is (rows,) or N
 
 import math
 from functools import cache
+from operator import add, mul
 
 import numpy as np
 from gmpy2 import mpq
 
-from lse_gui.arrays import Floats, Mask, Rationals
-from lse_gui.estimation.exact import over_one_denominator, rationals, typed, typed_weights
+from lse_gui.arrays import Floats, Indices, Mask, Rationals
+from lse_gui.estimation.exact import integers, over_one_denominator, rationals, typed, typed_weights
 from lse_gui.estimation.factoring import condition, triangular_factor
 from lse_gui.estimation.source import Monomial, lowered, monomials, recentre
 
@@ -25,21 +26,14 @@ _ILL = 1e7
 
 def exact_sums(x: Rationals, y: Rationals, weights: Rationals | None, degree: int) -> Rationals:
     """The sums over rows of rationals, exactly."""
-    variables = [over_one_denominator(column) for column in (*x.T, *y.T)]
-    terms = _terms(x.shape[1], y.shape[1], degree)
-    unit = (np.ones(len(x), object), 1) if weights is None else over_one_denominator(weights)
-    powers = {terms[0]: unit}
-
-    def power(term: Monomial) -> tuple[Rationals, int]:
-        if term not in powers:
-            variable, lower = _peel(term)
-            (numerators, denominator), (factor, scale) = power(lower), variables[variable]
-            powers[term] = numerators * factor, denominator * scale
-        return powers[term]
-
-    products, positions = _products(terms)
-    totals = [mpq(numerators.sum(), denominator) for numerators, denominator in map(power, products)]
-    return np.array(totals, object)[positions]
+    variables = list(map(integers, x.T.tolist() + y.T.tolist()))
+    steps, products, positions = _products(x.shape[1], y.shape[1], degree)
+    powers = [([1] * len(x), 1) if weights is None else integers(weights.tolist())]
+    for lower, variable in steps:
+        (numerators, denominator), (factors, scale) = powers[lower], variables[variable]
+        powers.append((list(map(mul, numerators, factors)), denominator * scale))
+    totals = [mpq(sum(powers[place][0]), powers[place][1]) for place in products]
+    return np.fromiter(totals, object)[positions]
 
 
 def typed_sums(x: Floats, y: Floats, weights: Floats | None, degree: int) -> Rationals:
@@ -108,14 +102,26 @@ def _terms(observations: int, targets: int, degree: int) -> tuple[Monomial, ...]
 
 
 @cache
-def _products(terms: tuple[Monomial, ...]) -> tuple[list[Monomial], np.ndarray]:
-    """The distinct products of two terms, and which of them stands at each place of the matrix."""
-    found: dict[Monomial, int] = {}
-    positions = [
-        [found.setdefault(tuple(map(sum, zip(left, right, strict=True))), len(found)) for right in terms]
-        for left in terms
-    ]
-    return list(found), np.array(positions)
+def _products(
+    observations: int, targets: int, degree: int
+) -> tuple[list[tuple[int, int]], list[int], Indices]:
+    """How to build the products of two terms, and which of them stands at each place of the matrix.
+
+    Starting from the constant, each step multiplies an earlier monomial by a variable.
+    """
+    terms = _terms(observations, targets, degree)
+    built, steps = {terms[0]: 0}, []
+
+    def build(term: Monomial) -> int:
+        if term not in built:
+            variable, lower = _peel(term)
+            steps.append((build(lower), variable))
+            built[term] = len(steps)
+        return built[term]
+
+    places = [[build(tuple(map(add, left, right))) for right in terms] for left in terms]
+    products, positions = np.unique(places, return_inverse=True)
+    return steps, products.tolist(), positions.reshape(len(terms), -1)
 
 
 @cache

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
 
-from gmpy2 import mpfr, mpq
+from gmpy2 import mpfr, mpq, t_divmod
 
 from lse_gui.estimation.exact import Rational, as_typed
 from lse_gui.model.table import Column
@@ -27,17 +28,22 @@ def subscript(index: int) -> str:
 
 def rounded(value: Rational | float, digits: int) -> Decimal:
     """The value to so many significant digits. Trailing zeros stay unless it ends sooner, as 2.5 does."""
-    exact = as_typed(value) if isinstance(value, float) else mpq(value)
-    if not exact:
+    top, bottom = (as_typed(value) if isinstance(value, float) else mpq(value)).as_integer_ratio()
+    if not top:
         return Decimal(0)
-    first = magnitude(exact)
-    last = min(first - digits + 1, 0) if first in _PLAIN_EXPONENTS else first - digits + 1
-    top, bottom = abs(exact.numerator) * 10 ** max(-last, 0), exact.denominator * 10 ** max(last, 0)
-    figures = str((2 * top + bottom) // (2 * bottom))
-    kept = figures.rstrip("0") if top % bottom == 0 else figures[: max(digits, len(figures) + min(last, 0))]
-    if top % bottom and first not in _PLAIN_EXPONENTS:
-        kept = figures[:digits]
-    return Decimal(f"{'-' * (exact < 0)}{kept}e{last + len(figures) - len(kept)}")
+    # A few figures more than are wanted, and every whole-number place that will be written.
+    places = max(digits, _PLAIN_EXPONENTS.stop) + 3 - top.num_digits() + bottom.num_digits()
+    figures, rest = t_divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
+    long = Decimal(f"{figures}e{-places}")
+    first = long.adjusted()
+    context = _context(max(digits, first + 1) if first in _PLAIN_EXPONENTS else digits)
+    short = context.plus(long)
+    return short if rest or short != long else context.normalize(short)
+
+
+@cache
+def _context(digits: int) -> Context:
+    return Context(digits, ROUND_HALF_UP)
 
 
 def scientific(value: Decimal) -> tuple[str, int]:
@@ -83,10 +89,7 @@ def digits_to_add_up(parts: Sequence[Rational], digits: int, most: int) -> int:
 
 def magnitude(value: Rational | float) -> int:
     """The power of ten of the first digit."""
-    close = mpfr(value, 64)
-    if 1e-300 < (size := abs(float(close))) < 1e300 and 1e-9 < (power := math.log10(size)) % 1 < 1 - 1e-9:
-        return math.floor(power)
-    return close.digits(10, 17)[1] - 1
+    return mpfr(value, 64).digits(10, 17)[1] - 1
 
 
 def round_step(size: float) -> float:

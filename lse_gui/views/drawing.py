@@ -4,11 +4,11 @@ All the arithmetic happens while the list is built: an exception inside a paint 
 The same list paints the screen, a PNG, an SVG and a PDF.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
-from typing import Any
+from itertools import starmap
+from typing import Any, cast
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
@@ -19,7 +19,7 @@ from lse_gui.arrays import Floats
 from lse_gui.views.theme import Theme
 
 Place = Sequence[float] | Floats
-_FEW_CORNERS = 12
+Places = Sequence[Place] | Floats
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
 _NO_BRUSH = QBrush()
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -82,21 +82,24 @@ class Drawing:
         self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, True))
 
     def line(self, start: Place, end: Place, pen: QPen) -> None:
-        line = QLineF(float(start[0]), float(start[1]), float(end[0]), float(end[1]))
+        line = QLineF(*start, *end)
         self.add(lambda painter: painter.drawLine(line), pen)
 
     def lines(self, ends: Floats, pen: QPen) -> None:
         """Separate lines, from rows of (x₁, y₁, x₂, y₂)."""
-        lines = [QLineF(*row) for row in ends.tolist()]
+        lines = list(starmap(QLineF, ends.tolist()))
         if lines:
             self.add(lambda painter: painter.drawLines(lines), pen)
 
+    def polyline(self, corners: Places, pen: QPen) -> None:
+        if len(corners) == 2:
+            # Qt draws a line five times faster than the same polyline.
+            self.line(corners[0], corners[1], pen)
+        else:
+            self.add(partial(_polyline, _polygon(corners)), pen)
+
     def curve(self, points: Floats, pen: QPen) -> None:
         """A line through rows of (x, y), broken where y is NaN."""
-        corners = points.tolist() if len(points) <= _FEW_CORNERS else []
-        if corners and not any(math.isnan(y) for _, y in corners):
-            self.add(partial(_polyline, QPolygonF([QPointF(*corner) for corner in corners])), pen)
-            return
         x, y = points.T
         gaps = np.flatnonzero(np.isnan(y)).tolist()
         for start, stop in zip([-1, *gaps], [*gaps, len(y)], strict=True):
@@ -104,10 +107,8 @@ class Drawing:
                 run = arrayToQPolygonF(x[start + 1 : stop], y[start + 1 : stop])
                 self.add(partial(_polyline, run), pen)
 
-    def polygon(
-        self, corners: Sequence[Place] | Floats, pen: QPen | None, fill: QColor | None = None
-    ) -> None:
-        polygon = QPolygonF([QPointF(*corner) for corner in np.asarray(corners).tolist()])
+    def polygon(self, corners: Places, pen: QPen | None, fill: QColor | None = None) -> None:
+        polygon = _polygon(corners)
         self.add(lambda painter: painter.drawPolygon(polygon), pen, fill)
 
     def fill(self, area: QRectF, colour: QColor) -> None:
@@ -129,10 +130,9 @@ class Drawing:
     def discs(
         self, centres: Floats, radius: float | Floats, pen: QPen | None, fill: QColor | None = None
     ) -> None:
-        radii = np.broadcast_to(radius, len(centres))
+        radii = radius.tolist() if isinstance(radius, np.ndarray) else [radius] * len(centres)
         areas = [
-            QRectF(x - r, y - r, 2 * r, 2 * r)
-            for (x, y), r in zip(centres.tolist(), radii.tolist(), strict=True)
+            QRectF(x - r, y - r, 2 * r, 2 * r) for (x, y), r in zip(centres.tolist(), radii, strict=True)
         ]
         self.add(lambda painter: [painter.drawEllipse(area) for area in areas], pen, fill)
 
@@ -164,10 +164,11 @@ class Drawing:
         align: Qt.AlignmentFlag = _CENTRE,
         wrap: bool = False,
     ) -> None:
-        font, pen = self.theme.font(size, bold), self.theme.pen(role, 1)
-        width, height = self.theme.measure(text, size, bold)
+        face, pen = self.theme.face(size, bold), self.theme.pen(role, 1)
+        width, height = face.measure(text)
+        left, top, room_across, room_down = cast("tuple[float, ...]", area.getRect())
         where: tuple[Any, ...]
-        if "\n" in text or (wrap and width > area.width()):
+        if "\n" in text or (wrap and width > room_across):
             # A word joiner keeps L[Y|X] on one line.
             where = (
                 area,
@@ -177,18 +178,12 @@ class Drawing:
         else:
             # Qt takes three times as long to align a line in a box as to draw it at a point.
             across, down = _shares(align)
-            top = area.top() + down * (area.height() - height)
-            where = (
-                QPointF(
-                    area.left() + across * (area.width() - width),
-                    top + self.theme.metrics(size, bold).ascent(),
-                ),
-                text,
-            )
+            baseline = top + down * (room_down - height) + face.ascent
+            where = QPointF(left + across * (room_across - width), baseline), text
 
         def draw(painter: QPainter) -> None:
             painter.setPen(pen)
-            painter.setFont(font)
+            painter.setFont(face.font)
             painter.drawText(*where)
 
         self._calls.append(draw)
@@ -199,6 +194,14 @@ class Drawing:
         while size > 0.5 and self.theme.measure(text, size, bold)[0] > width:
             size -= 0.05
         return size
+
+
+def between(start: Place, end: Place, share: float) -> tuple[float, float]:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _polygon(corners: Places) -> QPolygonF:
+    return QPolygonF(list(starmap(QPointF, corners)))
 
 
 def _polyline(corners: QPolygonF, painter: QPainter) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats
-from lse_gui.views.drawing import Drawing
+from lse_gui.views.drawing import Drawing, Place, Places
 
 _TURNS = np.radians([45, 0, 90, 135, -45, -90, 180, -135])
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), -np.sin(_TURNS)])
@@ -17,6 +17,8 @@ _AWAY, _SIDE = _GAPS[:, None] * np.tile(_DIRECTIONS, (3, 1)), np.tile(_DIRECTION
 _SLOTS = np.hstack([_AWAY, _SIDE]).tolist()
 # What counts against a slot, beside two points for each bit of line that it covers.
 _OVERLAP, _PER_PIXEL_AWAY, _MOVING = 400.0, 0.16, 4.0
+# Left, top, right and bottom.
+_Sides = tuple[float, float, float, float]
 
 
 class Labels:
@@ -26,71 +28,77 @@ class Labels:
     """
 
     def __init__(self, drawing: Drawing, area: QRectF, memory: dict[str, int], hold: bool = False) -> None:
-        self._drawing, self._area, self._memory, self._hold = drawing, area, memory, hold
-        self._taken: list[QRectF] = []
+        self._drawing, self._bounds, self._memory, self._hold = drawing, _sides(area), memory, hold
+        self._taken: list[_Sides] = []
         self._marks = np.empty((0, 2))
         self._unread: list[Callable[[], Floats]] = []
 
     def avoid(self, points: Floats | Callable[[], Floats]) -> None:
         self._unread.append(points if callable(points) else lambda: points)
 
-    def avoid_line(self, start: Floats, end: Floats) -> None:
-        step = self._drawing.theme.px(6)
-        self.avoid(lambda: np.linspace(start, end, int(min(120, np.abs(end - start).max() / step)) + 2))
+    def avoid_line(self, start: Place, end: Place) -> None:
+        def marks() -> Floats:
+            length = np.abs(np.subtract(end, start)).max()
+            return np.linspace(start, end, int(min(120, length / self._drawing.theme.px(6))) + 2)
+
+        self._unread.append(marks)
 
     def reserve(self, area: QRectF) -> None:
-        self._taken.append(area)
+        self._taken.append(_sides(area))
 
     def put(
         self,
         key: str,
         text: str,
-        anchors: Floats,
+        anchors: Places,
         role: str,
         size: float = 1.0,
         bold: bool = False,
         boxed: bool = False,
     ) -> None:
-        """Draws the text beside one of the anchors, shaped (count, 2), of which the first are preferred."""
+        """Draws the text beside one of the anchors, of which the first are preferred."""
         drawing, theme = self._drawing, self._drawing.theme
-        size = drawing.size_to_fit(text, self._area.width() - 12, size, bold)
-        padding = theme.px(10 if boxed else 2)
-        width, height = (length + padding for length in theme.measure(text, size, bold))
+        size = drawing.size_to_fit(text, self._bounds[2] - self._bounds[0] - 12, size, bold)
+        padding, (width, height) = theme.px(10 if boxed else 2), theme.measure(text, size, bold)
+        width, height = width + padding, height + padding
         slot = self._memory.get(key, -1)
         known = 0 <= slot < len(anchors) * len(_SLOTS)
-        area = self._place(anchors, slot, width, height) if known and self._hold else None
-        if area is None or any(map(area.intersects, self._taken)):
-            cost = self._costs(anchors, np.array([width, height]) / 2)
+        place = self._place(anchors, slot, width, height) if known and self._hold else None
+        if place is None or self._overlaps(*place):
+            cost = self._costs(np.array(anchors), np.array([width, height]) / 2)
             cost[slot if known else 0] -= _MOVING * known
             slot = self._memory[key] = int(cost.argmin())
-            area = self._place(anchors, slot, width, height)
+            place = self._place(anchors, slot, width, height)
+        self._taken.append(place)
 
-        x, y = anchor = anchors[slot // len(_SLOTS)].tolist()
-        edge = min(max(x, area.left()), area.right()), min(max(y, area.top()), area.bottom())
+        left, top, right, bottom = place
+        x, y = anchor = anchors[slot // len(_SLOTS)]
+        edge = min(max(x, left), right), min(max(y, top), bottom)
         if math.dist(anchor, edge) > theme.px(30) and not boxed:
             drawing.line(anchor, edge, theme.pen(role, 1, opacity=0.5))
+        area = QRectF(left, top, width, height)
         if boxed:
             drawing.box(area, theme.pen("rule", 1), theme.colour("paper"), theme.px(4))
         else:
             drawing.fill(area, theme.colour("paper", 0.6))
         drawing.text(area, text, role, size, bold)
-        self.reserve(area)
 
-    def _place(self, anchors: Floats, slot: int, width: float, height: float) -> QRectF:
-        (x, y), (away_x, away_y, side_x, side_y) = (
-            anchors[slot // len(_SLOTS)].tolist(),
-            _SLOTS[slot % len(_SLOTS)],
-        )
-        scale, bounds = self._drawing.theme.scale, self._area
-        left, top = (
-            x + scale * away_x + (side_x - 1) * width / 2,
-            y + scale * away_y + (side_y - 1) * height / 2,
-        )
-        left = max(min(left, bounds.right() - width), bounds.left())
-        return QRectF(left, max(min(top, bounds.bottom() - height), bounds.top()), width, height)
+    def _overlaps(self, left: float, top: float, right: float, bottom: float) -> bool:
+        for other in self._taken:
+            if left < other[2] and right > other[0] and top < other[3] and bottom > other[1]:
+                return True
+        return False
+
+    def _place(self, anchors: Places, slot: int, width: float, height: float) -> _Sides:
+        x, y = anchors[slot // len(_SLOTS)]
+        away_x, away_y, side_x, side_y = _SLOTS[slot % len(_SLOTS)]
+        scale, bounds = self._drawing.theme.scale, self._bounds
+        left = max(min(x + scale * away_x + (side_x - 1) * width / 2, bounds[2] - width), bounds[0])
+        top = max(min(y + scale * away_y + (side_y - 1) * height / 2, bounds[3] - height), bounds[1])
+        return left, top, left + width, top + height
 
     def _costs(self, anchors: Floats, half: Floats) -> Floats:
-        scale, (left, top, right, bottom) = self._drawing.theme.scale, _sides(self._area)
+        scale, (left, top, right, bottom) = self._drawing.theme.scale, self._bounds
         wanted = (anchors[:, None] + scale * _AWAY + _SIDE * half).reshape(-1, 2)
         centres = np.maximum(
             np.minimum(wanted, np.array([right, bottom]) - half), np.array([left, top]) + half
@@ -103,12 +111,12 @@ class Labels:
         low, high = centres - half - 2 * scale, centres + half + 2 * scale
         x, y = self._marks[((self._marks > low.min(axis=0)) & (self._marks < high.max(axis=0))).all(axis=1)].T
         cost += 2 * ((x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])).sum(axis=1)
-        for left, top, right, bottom in map(_sides, self._taken):
+        for left, top, right, bottom in self._taken:
             cost += _OVERLAP * (
                 (low[:, 0] < right) & (high[:, 0] > left) & (low[:, 1] < bottom) & (high[:, 1] > top)
             )
         return cost
 
 
-def _sides(area: QRectF) -> tuple[float, float, float, float]:
+def _sides(area: QRectF) -> _Sides:
     return area.left(), area.top(), area.right(), area.bottom()

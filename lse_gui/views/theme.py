@@ -71,18 +71,18 @@ class Theme(NamedTuple):
     def curve_pen(self, role: str, width: float = 2.6, opacity: float = 1.0) -> QPen:
         return self.pen(role, width, _DASHES.get(role, ()), opacity)
 
+    def face(self, size: float = 1.0, bold: bool = False) -> "Face":
+        return _sized(self.scale * size, bold)
+
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
-        return _font(self._pixels(size), bold)[0]
+        return self.face(size, bold).font
 
     def metrics(self, size: float = 1.0, bold: bool = False) -> QFontMetricsF:
-        return _font(self._pixels(size), bold)[1]
+        return self.face(size, bold).metrics
 
     def measure(self, text: str, size: float = 1.0, bold: bool = False) -> tuple[float, float]:
         """The width and height of some lines of text."""
-        return _measure(text, self._pixels(size), bold)
-
-    def _pixels(self, size: float) -> int:
-        return max(6, round(self.scale * _TEXT_PIXELS * size))
+        return _sized(self.scale * size, bold).measure(text)
 
     def icon(self, name: str) -> QIcon:
         drawing = (files("lse_gui.assets") / "icons" / f"{name}.svg").read_text("utf-8")
@@ -125,14 +125,6 @@ def _colour(theme: Theme, role: str, opacity: float) -> QColor:
     return colour
 
 
-@lru_cache(2048)
-def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float]:
-    if (level := text.translate(_ALL_ZEROS)) != text:
-        return _measure(level, pixels, bold)
-    metrics, lines = _font(pixels, bold)[1], text.split("\n")
-    return max(map(metrics.horizontalAdvance, lines)), metrics.height() * len(lines)
-
-
 @lru_cache(1024)
 def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...], opacity: float) -> QPen:
     pen = QPen(theme.colour(role, opacity), theme.px(width))
@@ -144,10 +136,28 @@ def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...], opaci
     return pen
 
 
-@cache
-def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(QApplication.font())
-    font.setPixelSize(pixels)
-    font.setBold(bold)
-    font.setFeature(QFont.Tag("tnum"), 1)
-    return font, QFontMetricsF(font)
+class Face:
+    """The font at one size, which remembers what it has measured."""
+
+    def __init__(self, pixels: int, bold: bool) -> None:
+        self.font = QFont(QApplication.font())
+        self.font.setPixelSize(pixels)
+        self.font.setBold(bold)
+        self.font.setFeature(QFont.Tag("tnum"), 1)
+        self.metrics = QFontMetricsF(self.font)
+        self.ascent = self.metrics.ascent()
+        self.measure = lru_cache(512)(self._measure)
+
+    def _measure(self, text: str) -> tuple[float, float]:
+        if (level := text.translate(_ALL_ZEROS)) != text:
+            return self.measure(level)
+        lines = text.split("\n")
+        return max(map(self.metrics.horizontalAdvance, lines)), self.metrics.height() * len(lines)
+
+
+_face = cache(Face)
+
+
+@lru_cache(256)
+def _sized(size: float, bold: bool) -> Face:
+    return _face(max(6, round(_TEXT_PIXELS * size)), bold)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats
 from lse_gui.caching import cached_property
+from lse_gui.views.drawing import between
 
 Angles = tuple[float, float]
 USUAL_ANGLES = (-34.0, 24.0)
@@ -37,15 +38,19 @@ class Camera:
         return axes(np.array(self.angles)).T
 
     def __call__(self, positions: Floats) -> Floats:
-        return positions @ self._scaled_axes + self._origin
+        return positions @ (self._axes * self.scale) + self.origin
+
+    def at(self, position: Floats) -> tuple[float, float]:
+        """The same for one position, in plain floats, which are several times quicker for so little."""
+        (x, y, z), (right, down) = position.tolist(), self._rows
+        return (
+            self.origin[0] + x * right[0] + y * right[1] + z * right[2],
+            self.origin[1] + x * down[0] + y * down[1] + z * down[2],
+        )
 
     @cached_property
-    def _scaled_axes(self) -> Floats:
-        return self._axes * self.scale
-
-    @cached_property
-    def _origin(self) -> Floats:
-        return np.array(self.origin)
+    def _rows(self) -> list[list[float]]:
+        return (self._axes.T * self.scale).tolist()
 
     def turned(self, positions: Floats) -> Floats:
         return positions @ self._axes
@@ -56,12 +61,12 @@ class Camera:
         low, high = flat.min(axis=0), flat.max(axis=0)
         room = np.maximum([area.width(), area.height()], 1)
         scale = min(largest, 1 / (float(((high - low) / room).max()) or 1.0))
-        x, y = np.array([area.center().x(), area.center().y()]) - scale * (low + high) / 2
+        x, y = ([area.center().x(), area.center().y()] - scale * (low + high) / 2).tolist()
         return replace(self, scale=scale, origin=(x, y))
 
     def keeping(self, positions: Floats, area: QRectF) -> Self:
         """This camera, moved or drawn back only as far as it must be to keep the positions in the area."""
-        if all(area.contains(x, y) for x, y in self(positions).tolist()):
+        if all(area.contains(*self.at(position)) for position in positions):
             return self
         scale = self.fitted(positions, area, self.scale).scale
         flat = self.turned(positions) * scale
@@ -69,13 +74,13 @@ class Camera:
             [area.left(), area.top()] - flat.min(axis=0),
             [area.right(), area.bottom()] - flat.max(axis=0),
         )
-        x, y = np.minimum(np.maximum(self.origin, least), most)
+        x, y = np.minimum(np.maximum(self.origin, least), most).tolist()
         return replace(self, scale=scale, origin=(x, y))
 
     def towards(self, other: "Camera", share: float) -> "Camera":
         turn = (other.angles[0] - self.angles[0] + 180) % 360 - 180
         tilt = other.angles[1] - self.angles[1]
-        x, y = (1 - share) * np.array(self.origin) + share * np.array(other.origin)
+        x, y = between(self.origin, other.origin, share)
         angles = self.angles[0] + share * turn, self.angles[1] + share * tilt
         return Camera(angles, self.scale ** (1 - share) * other.scale**share, (x, y))
 

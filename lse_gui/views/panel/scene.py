@@ -1,29 +1,34 @@
 """Drawing a figure through a camera."""
 
 import math
+from operator import itemgetter
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats
 from lse_gui.model.figures.figure import Figure, Point, RightAngle, Segment, Subspace
-from lse_gui.views.drawing import Drawing
+from lse_gui.views.drawing import Drawing, between
 from lse_gui.views.labels import Labels
 from lse_gui.views.panel.camera import Camera
 
 # In pixels: points this close share a label, and a segment this short is shown again, magnified.
-_TOGETHER, _TOO_SHORT = 7, 14
+_TOGETHER, _TOO_SHORT = 7, 15
 _MARK = 18
-_ALONG = np.array([[0.5], [0.65], [0.35], [0.8]])
+_ALONG = (0.5, 0.65, 0.35, 0.8)
+Pixel = tuple[float, float]
 
 
 class Scene:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.positions = np.array([np.zeros(3), *(point.position for point in figure.points)])
-        size = float(np.abs(self.positions).max()) or 1.0
+        self.positions = np.array([np.zeros(3), *[point.position for point in figure.points]])
+        size = max(map(abs, self.positions.ravel().tolist())) or 1.0
         self._outlines = [_outline(subspace, self.positions, size) for subspace in figure.subspaces]
-        self.bounds = np.concatenate([self.positions, *self._outlines])
+
+    @property
+    def bounds(self) -> Floats:
+        return np.concatenate([self.positions, *self._outlines])
 
     def vectors(self) -> Floats:
         """Everything whose direction should be plain to see."""
@@ -47,24 +52,20 @@ class Scene:
             self._name_points(camera, labels, area)
             for segment in self.figure.segments:
                 if segment.label:
-                    anchors = camera(segment.start + _ALONG * (segment.end - segment.start))
+                    start, end = camera.at(segment.start), camera.at(segment.end)
+                    anchors = [between(start, end, share) for share in _ALONG]
                     labels.put(f"{segment.kind} {segment.role}", segment.label, anchors, segment.role)
             for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
                 if subspace.label:
-                    labels.put(
-                        subspace.label,
-                        subspace.label,
-                        _label_places(subspace, camera(outline)),
-                        subspace.role,
-                        0.88,
-                    )
+                    places = _label_places(subspace, list(map(camera.at, outline)))
+                    labels.put(subspace.label, subspace.label, places, subspace.role, 0.88)
 
     def _shapes(
         self, drawing: Drawing, camera: Camera, area: QRectF, labels: Labels, highlight: str | None
     ) -> None:
-        theme = drawing.theme
+        theme, width = drawing.theme, area.width()
         for subspace, outline in zip(self.figure.subspaces, self._outlines, strict=True):
-            corners = camera(outline)
+            corners = list(map(camera.at, outline))
             if len(corners) == 4:
                 drawing.polygon(
                     corners, theme.pen(subspace.role, 1, opacity=0.45), theme.colour(subspace.role, 0.1)
@@ -73,9 +74,9 @@ class Scene:
                 drawing.line(corners[0], corners[1], theme.pen(subspace.role, 1.3, opacity=0.55))
                 labels.avoid_line(*corners)
         for segment in sorted(self.figure.segments, key=lambda s: (s.kind == "vector", s.role == "target")):
-            start, end = camera(segment.start), camera(segment.end)
-            if math.dist(start, end) > 4 * area.width():
-                start, end = _part_near(start, end, np.array(area.center().toTuple()), area.width())
+            start, end = camera.at(segment.start), camera.at(segment.end)
+            if math.dist(start, end) > 4 * width:
+                start, end = _part_near(start, end, (area.center().x(), area.center().y()), width)
             labels.avoid_line(start, end)
             _draw_segment(drawing, segment, start, end, highlight)
         for angle in self.figure.right_angles:
@@ -83,28 +84,26 @@ class Scene:
         for point in self.figure.points:
             if point.role == "guess":
                 drawing.disc(
-                    camera(point.position), theme.px(7), theme.pen("guess", 2.4), theme.colour("paper")
+                    camera.at(point.position), theme.px(7), theme.pen("guess", 2.4), theme.colour("paper")
                 )
-            elif point.role not in ("observation", "target") or not point.position.any():
-                drawing.disc(camera(point.position), theme.px(3.2), None, theme.colour(point.role))
+            elif point.role not in ("observation", "target") or not any(point.position.tolist()):
+                drawing.disc(camera.at(point.position), theme.px(3.2), None, theme.colour(point.role))
 
     def _name_points(self, camera: Camera, labels: Labels, area: QRectF, prefix: str = "") -> None:
-        groups: list[tuple[Floats, list[Point]]] = []
+        groups: list[tuple[Pixel, list[Point]]] = []
         for point in self.figure.points:
-            place = camera(point.position)
-            # Points that only line up with the eye are not close.
-            apart = (math.dist(points[0].position, point.position) * camera.scale for _, points in groups)
-            near = next(
-                (points for (_, points), gap in zip(groups, apart, strict=True) if gap < _TOGETHER), None
-            )
-            if near is not None:
-                near.append(point)
-            elif area.contains(*place):
-                groups.append((place, [point]))
+            for _, points in groups:
+                # Points that only line up with the eye are not close.
+                if _distance(points[0].position, point.position) * camera.scale < _TOGETHER:
+                    points.append(point)
+                    break
+            else:
+                if area.contains(*(place := camera.at(point.position))):
+                    groups.append((place, [point]))
         for place, points in reversed(groups):
-            text = " ≈ ".join(point.label for point in points)
+            text = " ≈ ".join([point.label for point in points])
             labels.put(
-                prefix + points[0].label, text, place[None], points[-1].role, 0.85 if prefix else 1.08, True
+                prefix + points[0].label, text, [place], points[-1].role, 0.85 if prefix else 1.08, True
             )
 
     def _magnify(
@@ -121,7 +120,7 @@ class Scene:
         short = [
             s
             for s in self.figure.segments
-            if s.kind == "error" and np.abs(s.end - s.start).max() * camera.scale < theme.px(_TOO_SHORT)
+            if s.kind == "error" and _distance(s.start, s.end) * camera.scale < theme.px(_TOO_SHORT)
         ]
         if not short:
             return
@@ -160,37 +159,39 @@ class Scene:
 
 def _outline(subspace: Subspace, positions: Floats, size: float) -> Floats:
     """The two ends or four corners of the piece of a subspace that lies under the points."""
-    along = positions @ subspace.directions.T
-    low, high = along.min(axis=0) - 0.14 * size, along.max(axis=0) + 0.14 * size
-    extra = np.maximum(0.6 * size - (high - low), 0) / 2
-    low, high = low - extra, high + extra
-    corners = [low, high] if len(low) == 1 else [low, [high[0], low[1]], high, [low[0], high[1]]]
+    ends = []
+    for along in (subspace.directions @ positions.T).tolist():
+        margin = max(0.14 * size, (0.6 * size - max(along) + min(along)) / 2)
+        ends.append((min(along) - margin, max(along) + margin))
+    (left, right), (near, far) = ends[0], ends[-1]
+    corners = (
+        [[left], [right]] if len(ends) == 1 else [[left, near], [right, near], [right, far], [left, far]]
+    )
     return np.array(corners) @ subspace.directions
 
 
-def _label_places(subspace: Subspace, corners: Floats) -> Floats:
+def _distance(first: Floats, second: Floats) -> float:
+    return math.dist(first.tolist(), second.tolist())
+
+
+def _label_places(subspace: Subspace, corners: list[Pixel]) -> list[Pixel]:
     if len(corners) == 2:
-        return (
-            corners[1:]
-            if subspace.role == "neutral"
-            else corners[0] + np.array([[1.0], [0.0], [0.45], [0.3]]) * (corners[1] - corners[0])
-        )
-    edges = ((corners + corners[[3, 0, 1, 2]]) / 2).tolist()
-    return np.array(
-        [*sorted(edges, key=lambda place: -place[1]), min(corners.tolist(), key=lambda place: place[1])]
-    )
+        shares = (1,) if subspace.role == "neutral" else (1, 0, 0.45, 0.3)
+        return [between(corners[0], corners[1], share) for share in shares]
+    edges = [between(corners[i], corners[i - 1], 0.5) for i in range(4)]
+    return [*sorted(edges, key=itemgetter(1), reverse=True), min(corners, key=itemgetter(1))]
 
 
-def _part_near(start: Floats, end: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:
+def _part_near(start: Pixel, end: Pixel, centre: Pixel, reach: float) -> tuple[Pixel, Pixel]:
     """The part of a segment within reach of a centre. Dashing a million pixels would stall the painter."""
-    length = float(np.linalg.norm(end - start)) or 1.0
-    middle = (centre - start) @ (end - start) / length
-    first, last = np.clip([middle - reach, middle + reach], 0, length) / length
-    return start + first * (end - start), start + last * (end - start)
+    length = math.dist(start, end) or 1.0
+    middle = np.subtract(centre, start) @ np.subtract(end, start) / length
+    first, last = (np.clip([middle - reach, middle + reach], 0, length) / length).tolist()
+    return between(start, end, first), between(start, end, last)
 
 
 def _draw_segment(
-    drawing: Drawing, segment: Segment, start: Floats, end: Floats, highlight: str | None
+    drawing: Drawing, segment: Segment, start: Pixel, end: Pixel, highlight: str | None
 ) -> None:
     theme, role = drawing.theme, segment.role
     if segment.kind == "error":
@@ -201,21 +202,24 @@ def _draw_segment(
         drawing.line(start, end, theme.pen(role, 2, (0.1, 2.0)))
     elif length := math.dist(start, end):
         width = 1.8 if role == "observation" else 2.8
-        head = (end - start) / length * min(theme.px(4.0 * width), 0.6 * length)
-        across = 0.38 * np.array([-head[1], head[0]])
-        drawing.line(start, end - 0.8 * head, theme.pen(role, width))
-        drawing.polygon([end, end - head + across, end - head - across], None, theme.colour(role))
+        head = min(theme.px(4.0 * width) / length, 0.6)
+        x, y = between(end, start, head)
+        across, down = 0.38 * (y - end[1]), 0.38 * (end[0] - x)
+        drawing.line(start, between(end, start, 0.8 * head), theme.pen(role, width))
+        drawing.polygon([end, (x + across, y + down), (x - across, y - down)], None, theme.colour(role))
 
 
 def _draw_right_angle(drawing: Drawing, angle: RightAngle, camera: Camera, labels: Labels) -> None:
     """A small square in the plane of the two legs, seen through the same camera as they are."""
-    theme = drawing.theme
-    ends = np.array([angle.corner, angle.first, angle.second])
-    lengths = [math.dist(end, angle.corner) * camera.scale for end in ends[1:].tolist()]
+    theme, ends = drawing.theme, (angle.first, angle.second)
+    lengths = [_distance(end, angle.corner) * camera.scale for end in ends]
     side = min(theme.px(_MARK), 0.5 * min(lengths))
     if side >= 2.5:
-        a, b = side / lengths[0], side / lengths[1]
-        square = camera(np.array([[0, 0], [a, 0], [a, b], [0, b]]) @ (ends[1:] - angle.corner) + angle.corner)
-        drawing.polygon(square, None, theme.colour(angle.role, 0.22))
-        drawing.curve(square[1:], theme.pen("ink", 1.2))
-        labels.avoid(lambda: np.repeat(square[1:], 3, axis=0))
+        corner = camera.at(angle.corner)
+        a, b = [
+            between(corner, camera.at(end), side / length) for end, length in zip(ends, lengths, strict=True)
+        ]
+        bracket = [a, (a[0] + b[0] - corner[0], a[1] + b[1] - corner[1]), b]
+        drawing.polygon([corner, *bracket], None, theme.colour(angle.role, 0.22))
+        drawing.polyline(bracket, theme.pen("ink", 1.2))
+        labels.avoid(lambda: np.repeat(bracket, 3, axis=0))

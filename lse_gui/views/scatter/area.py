@@ -1,6 +1,6 @@
 """The left half of the window: the scatter or, with several observations, a choice of plots."""
 
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
@@ -77,7 +77,7 @@ class PlotArea(SessionView):
         if isinstance(shown := self._stack.currentWidget(), Canvas):
             shown.drawing.paint(painter)
         else:
-            self.scatter.scene().render(painter, QRectF(self.scatter.rect()), QRectF(self.scatter.rect()))
+            self.scatter.paint_into(painter)
 
     def _pick(self, choice: tuple[str, int]) -> None:
         kind, index = choice

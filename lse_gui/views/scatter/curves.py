@@ -1,6 +1,9 @@
 """Each fit as a curve with its name on it."""
 
+import math
+from bisect import bisect
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +18,9 @@ from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.viewport import Viewport
 
 _MOST_JOINED = 30
-_NAMED_AT = np.array([0.97, 0.88, 0.78, 0.66, 0.03, 0.14, 0.5])
+# In pixels: how far a chord may stray from its curve, and how far past the data a curve stays thick.
+_STRAY, _OVERHANG = 0.15, 10
+_NAMED_AT = (0.97, 0.88, 0.78, 0.66, 0.03, 0.14, 0.5)
 
 
 def draw_fits(stage: Stage) -> None:
@@ -51,14 +56,12 @@ def draw_fit(stage: Stage, fit: Fit, role: str, text: str, faint: bool = False) 
     known = (
         None if analysis.extent is None or not analysis.sampled or faint else analysis.extent[:, stage.axes.x]
     )
-    straight = isinstance(fit, PolynomialFit) and fit.degree <= 1
     draw_function(
         stage,
         lambda x: _values(stage, fit, x)[:, target],
         role,
         text,
         known,
-        straight,
         faint,
         jumps=_is_continuous(fit),
     )
@@ -80,14 +83,13 @@ def draw_function(
     role: str,
     text: str,
     known: Floats | None = None,
-    straight: bool = False,
     faint: bool = False,
     jumps: bool = False,
 ) -> None:
     """Outside the `known` range of X the curve extrapolates, and is drawn thin."""
     view, theme = stage.viewport, stage.theme
-    x = np.linspace(*view.x_range, CURVE_POINTS)
-    across, down = view.across(x), view.down(function(x))
+    x, across = _columns(view)
+    down = view.down(function(x))
     if jumps:
         _break_at_jumps(down)
     if not faint:
@@ -96,45 +98,53 @@ def draw_function(
             blend = stage.share * down + (1 - stage.share) * stage.departure[role]
             down = np.where(np.isnan(blend), down, blend)
     pen = theme.pen(role, 6, opacity=0.22) if faint else theme.curve_pen(role, 5.5 if role == "mmse" else 2.6)
-    first, last = view.across(known) if known is not None and known[0] < known[1] else (across[0], across[-1])
-    first, last = max(first - theme.px(10), across[0]), min(last + theme.px(10), across[-1])
-    thin = theme.curve_pen(role, 1.4, 0.55)
-    for start, stop, style in (
-        (across[0], min(first, across[-1]), thin),
-        (first, last, pen),
-        (max(last, across[0]), across[-1], thin),
-    ):
-        if start < stop:
-            stage.drawing.curve(np.array(_stretch(stage, across, down, start, stop, straight)).T, style)
+    thin, first, last = theme.curve_pen(role, 1.4, 0.55), 0, len(x) - 1
+    if known is not None and known[0] < known[1]:
+        left, right = view.across(known).tolist()
+        first, last = (
+            min(max(bisect(across, place) - 1, 0), last)
+            for place in (left - theme.px(_OVERHANG), right + theme.px(_OVERHANG))
+        )
+    heights, step = down.tolist(), _longest_chord(down)
+    for begin, end in _runs_in_view(down, view):
+        for start, stop, style in ((0, first, thin), (first, last, pen), (last, end, thin)):
+            if (start := max(start, begin)) < (stop := min(stop, end)):
+                corners = [(across[i], heights[i]) for i in (*range(start, stop, step), stop)]
+                stage.drawing.polyline(corners, style)
 
-    seen = np.column_stack([across, down])
-    seen = seen[view.holds(seen)]
-    if len(seen) and text:
-        stage.labels.avoid(seen[::2])
-        inside = seen[(seen[:, 0] >= first) & (seen[:, 0] <= last)]
+    seen = ((down >= view.top) & (down <= view.top + view.height)).nonzero()[0].tolist()
+    if seen and text:
+        stage.labels.avoid(lambda: np.array([across, heights]).T[seen[::2]])
+        inside = seen[bisect(seen, first - 1) : bisect(seen, last)]
         along = inside if len(inside) > 20 else seen
-        anchors = along[(_NAMED_AT * (len(along) - 1)).astype(int)]
-        stage.name(text, text, anchors, role, 0.95 if faint else 1.08, not faint)
+        anchors = [(across[i], heights[i]) for i in _named_at(along)]
+        stage.name(text, text, np.array(anchors), role, 0.95 if faint else 1.08, not faint)
 
 
-def _stretch(
-    stage: Stage, across: Floats, down: Floats, start: float, stop: float, straight: bool
-) -> tuple[Floats, Floats]:
-    """The part of a curve between two pixel columns, with no more corners than it needs."""
-    inner = slice(across.searchsorted(start, "right"), across.searchsorted(stop))
-    x = np.concatenate([[start], across[inner], [stop]])
-    y = np.interp(x, across, down)
-    top, bottom = stage.viewport.top - 20, stage.viewport.top + stage.viewport.height + 20
-    whole = top <= y.min() and y.max() <= bottom
-    if not whole:
-        # A stretch that stays out of view is not worth dashing.
-        for outside in (y < top, y > bottom):
-            y[1:-1][outside[:-2] & outside[1:-1] & outside[2:]] = np.nan
-    elif straight and stage.share == 1:
-        return x[[0, -1]], y[[0, -1]]
-    if len(y) > 8 and whole and np.abs(y[3:-1] - 2 * y[2:-2] + y[1:-3]).max() < 0.06:
-        return x[some := [*range(0, len(x) - 1, 5), -1]], y[some]
-    return x, y
+@lru_cache(2)
+def _columns(view: Viewport) -> tuple[Floats, list[float]]:
+    """The values of X at which curves are worked out, and their pixels."""
+    x = np.linspace(*view.x_range, CURVE_POINTS)
+    return x, view.across(x).tolist()
+
+
+def _longest_chord(down: Floats) -> int:
+    """How many steps of a curve one straight line can stand for."""
+    slopes = down[1:] - down[:-1]
+    bend = float(np.fmax.reduce(np.abs(slopes[1:] - slopes[:-1]), initial=1e-9))
+    return max(1, int(math.sqrt(8 * _STRAY / bend)))
+
+
+def _runs_in_view(down: Floats, view: Viewport) -> list[list[int]]:
+    """The first and last point of each unbroken stretch. One that stays out of view is not worth dashing."""
+    above, below = down < view.top - 20, down > view.top + view.height + 20
+    drawn = np.zeros(len(down) + 1, bool)
+    drawn[1:-1] = ~(above[1:] & above[:-1] | below[1:] & below[:-1] | np.isnan(down[1:] + down[:-1]))
+    return (drawn[1:] != drawn[:-1]).nonzero()[0].reshape(-1, 2).tolist()
+
+
+def _named_at(places: list[int]) -> list[int]:
+    return [places[round(share * (len(places) - 1))] for share in _NAMED_AT]
 
 
 def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, faint: bool) -> None:
@@ -146,21 +156,19 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
         starts = stops = (stage.analysis.truth or stage.analysis).values_of(fit)
         means = fit(starts[:, None])[:, stage.axes.y]
     left, right, down = view.across(starts), view.across(stops), view.down(means)
-    centres, opacity = np.column_stack([(left + right) / 2, down]), 0.3 if faint else 1.0
+    centres, opacity = np.array([(left + right) / 2, down]).T, 0.3 if faint else 1.0
+    in_view = view.holds(centres)
     if fit.means.grouping == "bins":
-        joined = np.flatnonzero(stops[:-1] == starts[1:])
+        risers = np.array([right[:-1], down[:-1], right[:-1], down[1:]]).T[stops[:-1] == starts[1:]]
         with drawing.crisp():
-            drawing.lines(
-                np.column_stack([right[joined], down[joined], right[joined], down[joined + 1]]),
-                theme.pen(role, 1, opacity=0.6),
-            )
-        drawing.lines(np.column_stack([left, down, right, down]), theme.pen(role, 3.4, opacity=opacity))
+            drawing.lines(risers, theme.pen(role, 1, opacity=0.6))
+        drawing.lines(np.array([left, down, right, down]).T, theme.pen(role, 3.4, opacity=opacity))
         stage.labels.avoid(
             lambda: np.column_stack([np.linspace(left, right, 5).ravel(), np.tile(down, 5)])[:600]
         )
     else:
         # The means exist only at the values of X. While they are few, a thin line leads the eye.
-        seen = centres[view.holds(centres)]
+        seen = centres[in_view]
         few = len(seen) <= _MOST_JOINED
         if few and not stage.analysis.has_text_x:
             drawing.lines(
@@ -171,16 +179,8 @@ def _draw_group_means(stage: Stage, fit: ConditionalFit, role: str, text: str, f
         stage.labels.avoid(seen[:300])
         size = theme.px(7 if few else 5 if len(seen) <= 80 else 3.8)
         drawing.diamonds(seen, size, theme.colour(role, opacity))
-    seen = centres[view.holds(centres)]
-    if len(seen) and text:
-        stage.name(
-            text,
-            text,
-            seen[(_NAMED_AT * (len(seen) - 1)).round().astype(int)],
-            role,
-            0.95 if faint else 1.08,
-            not faint,
-        )
+    if text and (groups := in_view.nonzero()[0].tolist()):
+        stage.name(text, text, centres[_named_at(groups)], role, 0.95 if faint else 1.08, not faint)
 
 
 def _near_view(view: Viewport, centres: Floats) -> Mask:

@@ -53,10 +53,11 @@ def draw_centre(stage: Stage) -> None:
     centre = stage.viewport.pixels(
         float(moments.means[analysis.x_index]), float(moments.means[analysis.y_index])
     )
-    arms = theme.px(8) * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]]) + np.tile(centre, 2)
+    (x, y), reach = centre.tolist(), theme.px(8)
+    arms = np.array([[x - reach, y, x + reach, y], [x, y - reach, x, y + reach]])
     stage.drawing.lines(arms, theme.pen("paper", 4.5))
     stage.drawing.lines(arms, theme.pen("ink", 2))
-    stage.labels.avoid(np.repeat(arms.reshape(-1, 2), 2, axis=0))
+    stage.labels.avoid(lambda: np.repeat(arms.reshape(-1, 2), 2, axis=0))
     stage.name("centre", analysis.say("(E[X], E[Y])"), centre, "neutral", 0.92)
 
 

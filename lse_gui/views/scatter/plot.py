@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
 from lse_gui.arrays import Floats
 from lse_gui.model.analysis import Analysis
@@ -29,25 +29,29 @@ from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
 
 _MOST_MASSES = 300
+# The same one serves from frame to frame, with what it has worked out.
+_viewport = lru_cache(2)(Viewport)
 
 
-class _DrawingItem(QGraphicsItem):
-    def __init__(self, drawing: Drawing) -> None:
-        super().__init__()
-        self.drawing, self._area = drawing, QRectF()
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+class _Sheet(QWidget):
+    """Covers the view box, so that a frame repaints neither the axes nor pyqtgraph's scene."""
+
+    def __init__(self, parent: QWidget, drawing: Drawing) -> None:
+        super().__init__(parent)
+        self._drawing = drawing
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_drawing(self, drawing: Drawing, area: QRectF) -> None:
-        if area != self._area:
-            self.prepareGeometryChange()
-        self.drawing, self._area = drawing, area
+        self._drawing = drawing
+        self.setGeometry(area.toRect())
         self.update()
 
-    def boundingRect(self) -> QRectF:
-        return self._area
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        self.drawing.paint(painter)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._drawing.theme.colour("paper"))
+            painter.translate(-self.pos())
+            self._drawing.paint(painter)
 
 
 class ScatterPlot(pg.PlotWidget):
@@ -58,7 +62,7 @@ class ScatterPlot(pg.PlotWidget):
         self.session, self._as_shapes = session, as_shapes
         self.stage: Stage | None = None
         self.resting, self._tracer = RestingPoints(self), Tracer(self, at_once=as_shapes)
-        self._item = _DrawingItem(Drawing(session.theme))
+        self._sheet = _Sheet(self.viewport(), Drawing(session.theme))
         self._memory: dict[str, int] = {}
         self._axes_for: object = None
         self._ticks: tuple[Ticks, ...] = ()
@@ -70,7 +74,6 @@ class ScatterPlot(pg.PlotWidget):
         self.setAccessibleName("Scatter")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(280, 200)
-        self.scene().addItem(self._item)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, 10, 14, 4)
         self.box = self.plotItem.vb
@@ -116,6 +119,11 @@ class ScatterPlot(pg.PlotWidget):
         finally:
             self._busy = False
 
+    def paint_into(self, painter: QPainter) -> None:
+        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+        if self.stage:
+            self.stage.drawing.paint(painter)
+
     def draw_overlay(self, stage: Stage) -> None:
         """Whatever the pointer adds, over the layers and under their labels."""
 
@@ -144,7 +152,9 @@ class ScatterPlot(pg.PlotWidget):
         if dots is not None:
             # Among a few points, hiding one matters more than hiding a bit of line.
             labels.avoid(
-                np.repeat(dots.pixels[:: len(dots.y) // 150 + 1], 5 if len(dots.y) < 60 else 1, axis=0)
+                lambda: np.repeat(
+                    dots.pixels[:: len(dots.y) // 150 + 1], 5 if len(dots.y) < 60 else 1, axis=0
+                )
             )
         with drawing.clipped(area):
             drawing.include(_grid(axes.viewport, self._ticks, analysis.display.snap, drawing.theme))
@@ -152,7 +162,7 @@ class ScatterPlot(pg.PlotWidget):
                 layer(stage)
             for put_label in stage.pending:
                 put_label()
-        self._item.show_drawing(drawing, area)
+        self._sheet.show_drawing(drawing, area)
         if not analysis.before_gesture and not (before and before.analysis.fits is analysis.fits):
             self.setAccessibleDescription(scatter_description(analysis))
 
@@ -207,9 +217,8 @@ class ScatterPlot(pg.PlotWidget):
             )
             self.plotItem.layout.activate()
         area = self.box.mapRectToScene(self.box.rect())
-        return Viewport(
-            area.left(), area.top(), max(area.width(), 8), max(area.height(), 8), x_range, y_range
-        )
+        left, top, width, height = area.getRect()
+        return _viewport(left, top, max(width, 8), max(height, 8), x_range, y_range)
 
     def _arrange_axis(
         self, side: str, span: tuple[float, float], column: Column, title: str, length: float

@@ -63,15 +63,19 @@ class Stage:
     def name(
         self, key: str, text: str, anchors: Floats, role: str, size: float = 1.0, bold: bool = False
     ) -> None:
-        anchors = np.atleast_2d(anchors)
-        if len(anchors := anchors[self.viewport.holds(anchors)]):
-            self.pending.append(lambda: self.labels.put(key, text, anchors, role, size, bold))
+        """Labels the first of the anchors that has room, among those in view."""
+        view = self.viewport
+        right, bottom = view.left + view.width, view.top + view.height
+        places = anchors.reshape(-1, 2).tolist()
+        if seen := [(x, y) for x, y in places if view.left <= x <= right and view.top <= y <= bottom]:
+            self.pending.append(lambda: self.labels.put(key, text, seen, role, size, bold))
 
     def observations(self, x: Floats) -> Floats:
         """Points along the shown observation, with any others at their means."""
-        moments, count = self.analysis.moments, len(self.analysis.variables.x)
+        if (count := len(self.analysis.variables.x)) == 1:
+            return x[:, None]
         points = np.zeros((len(x), count))
-        if count > 1 and moments:
+        if moments := self.analysis.moments:
             points[:] = [float(mean) for mean in moments.means[:count]]
         points[:, self.axes.x] = x
         return points

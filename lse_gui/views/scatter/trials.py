@@ -56,8 +56,8 @@ def draw_newest(stage: Stage) -> None:
 
 def draw_absolute(stage: Stage) -> None:
     if best := stage.analysis.absolute:
-        draw_function(stage, lambda x: np.full(len(x), best.median), "median", "median", straight=True)
-        draw_function(stage, best.line, "absolute", "least absolute error", straight=True)
+        draw_function(stage, lambda x: np.full(len(x), best.median), "median", "median")
+        draw_function(stage, best.line, "absolute", "least absolute error")
 
 
 def draw_guess(stage: Stage) -> None:
@@ -69,7 +69,6 @@ def draw_guess(stage: Stage) -> None:
         guess.function,
         "guess",
         "your guess",
-        straight=guess.degree in (0, 1),
         jumps=guess.degree is None,
     )
     for index, (x, y) in enumerate(analysis.document.experiment.guess.handles):

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lse_gui.arrays import Floats, Mask
+from lse_gui.caching import cached_property
 from lse_gui.model.numbers import magnitude
 from lse_gui.model.settings import Range
 
@@ -26,22 +27,22 @@ class Viewport:
     def area(self) -> QRectF:
         return QRectF(self.left, self.top, self.width, self.height)
 
-    @property
+    @cached_property
     def per_pixel(self) -> tuple[float, float]:
-        return (self.x_range[1] - self.x_range[0]) / self.width, (
-            self.y_range[1] - self.y_range[0]
-        ) / self.height
+        (left, right), (low, high) = self.x_range, self.y_range
+        return (right - left) / self.width, (high - low) / self.height
 
     def across(self, x: Floats | float) -> Floats:
-        with np.errstate(over="ignore"):
-            return _bounded(self.left + (np.asarray(x) - self.x_range[0]) / self.per_pixel[0])
+        return _along(x, self.x_range[0], self.per_pixel[0]) + self.left
 
     def down(self, y: Floats | float) -> Floats:
-        with np.errstate(over="ignore"):
-            return _bounded(self.top + (self.y_range[1] - np.asarray(y)) / self.per_pixel[1])
+        return self.top - _along(y, self.y_range[1], self.per_pixel[1])
 
     def pixels(self, x: Floats | float, y: Floats | float) -> Floats:
-        return np.stack([self.across(x), self.down(y)], axis=-1)
+        across = self.across(x)
+        pixels = np.empty((*across.shape, 2))
+        pixels[..., 0], pixels[..., 1] = across, self.down(y)
+        return pixels
 
     def data(self, pixels: Floats) -> tuple[Floats, Floats]:
         across, down = self.per_pixel
@@ -71,5 +72,6 @@ class Viewport:
         )
 
 
-def _bounded(pixels: Floats) -> Floats:
-    return np.minimum(np.maximum(pixels, -_FARTHEST_PIXEL), _FARTHEST_PIXEL)
+def _along(values: Floats | float, origin: float, per_pixel: float) -> Floats:
+    reach = _FARTHEST_PIXEL * per_pixel
+    return np.minimum(np.maximum(values - origin, -reach), reach) / per_pixel
