@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,7 +79,7 @@ class Moments:
     @classmethod
     def of(cls, gram: Gram) -> "Moments":
         means = gram.products[0, 1:]
-        return cls(means, gram.products[1:, 1:] - np.outer(means, means), gram)
+        return cls(means, gram.products[1:, 1:] - means[:, None] * means, gram)
 
     def sd(self, variable: int) -> float:
         return self._sds[variable]
@@ -154,6 +155,17 @@ class Estimates:
         variances = self.target_moments.covariance.diagonal()
         uncertainty = max(means.error, gram.error)
         return ConditionalFit(means.mse, variances, gram.exact and not uncertainty, uncertainty, means)
+
+    def dust(self, target: int) -> float:
+        """The length below which a vector in the units of Y is only the rounding of the data's floats."""
+        return self._dusts[target]
+
+    @cached_property
+    def _dusts(self) -> list[float]:
+        moments, share = self.target_moments, 0.0
+        with suppress(Undefined):
+            share = max(map(self.moments.rounding, range(self.observations)))
+        return [(share + moments.rounding(i)) * moments.sd(i) for i in range(self.targets)]
 
     def on_observations(self, chosen: Iterable[int]) -> Projection:
         """Every observation and then every target, projected on 1 and the chosen observations.

@@ -58,7 +58,7 @@ def floats(values: Rationals) -> Floats:
 
 def root(value: Rational) -> float:
     """The square root as a float, even of a value that no float can hold. Zero for a negative value."""
-    return float(sqrt(mpfr(value))) if value > 0 else 0.0
+    return float(sqrt(value)) if value > 0 else 0.0
 
 
 def integers(values: Sequence[Rational]) -> tuple[list[Rational], Rational]:

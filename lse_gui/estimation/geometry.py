@@ -1,7 +1,6 @@
 """One target and its estimates as vectors: their lengths, their angles, and their places in 3-D."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from operator import mul
 from typing import NamedTuple
 
@@ -15,15 +14,6 @@ from lse_gui.estimation.exact import EPSILON, Rational, Real
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.projection import Space, Vector
 from lse_gui.estimation.source import monomials
-
-
-def dust(estimates: Estimates, target: int) -> float:
-    """The length below which a vector in the units of Y is only the rounding of the data's floats."""
-    moments = estimates.target_moments
-    share = moments.rounding(target)
-    with suppress(Undefined):
-        share += max(estimates.moments.rounding(i) for i in range(estimates.observations))
-    return share * moments.sd(target)
 
 
 class Computed(NamedTuple):
@@ -49,7 +39,7 @@ class Geometry:
         self._target, self._terms = target, len(monomials(estimates.observations, degree))
         products = gram.products
         self._variance = mpfr(estimates.target_moments.covariance[target, target])
-        self._dust = mpfr(dust(estimates, target))
+        self._dust = mpfr(estimates.dust(target))
         if computed:
             self._dust += estimates.target_moments.rounding(computed.target) * sqrt(self._variance)
         self._exact, self._slack = gram.exact and not computed, gram.error * self._variance
@@ -79,7 +69,7 @@ class Geometry:
         return self.space.generator(1 + observation)
 
     def centred(self, vector: Vector) -> Vector:
-        return vector - self.one * vector.dot(self.one)
+        return vector - self.one * self.one.dot(vector)
 
     def vector(self, fit: Fit) -> Vector:
         if fit not in self._vectors:
@@ -98,8 +88,7 @@ class Geometry:
 
     def are_orthogonal(self, first: Vector, second: Vector) -> bool:
         """Whether the inner product is zero, to within what the source can tell. Both in the units of Y."""
-        rounding = 0 if self._exact else self._dust * sqrt(max(first.square, second.square, 0))
-        return bool(abs(first.inner(second)) <= rounding + self._slack_of(first, second))
+        return self._is_nothing(first.inner(second), max(first.square, second.square, 0), first, second)
 
     def product(self, error: Vector, other: Vector) -> Rational:
         """E[error·other] for `other` in any units; zero if the source cannot tell it from zero."""
@@ -108,11 +97,20 @@ class Geometry:
         if self._exact and not self._conditional_slack:
             return error.dot(other)
         # A large mean is set apart, or the doubt that it brings would hide a real product.
-        return self._told(error, self.centred(other)) + other.dot(self.one) * self._told(error, self.one)
+        mean = self.one.dot(other)
+        return self._told(error, other - self.one * mean) + mean * self._told(error, self.one)
 
     def _told(self, error: Vector, other: Vector) -> Rational:
-        size = sqrt(max(self._variance, error.square) / other.square) if other.square > 0 else 0
-        return mpq(0) if self.are_orthogonal(error, other * mpq(size)) else error.dot(other)
+        """As `are_orthogonal` would judge it, were `other` as long as Y's spread or the error."""
+        if other.square <= 0:
+            return mpq(0)
+        square = max(self._variance, error.square)
+        scaled = error.inner(other) * sqrt(square / other.square)
+        return mpq(0) if self._is_nothing(scaled, square, error, other) else error.dot(other)
+
+    def _is_nothing(self, product: Real, longer_square: Real, *vectors: Vector) -> bool:
+        rounding = 0 if self._exact else self._dust * sqrt(longer_square)
+        return bool(abs(product) <= rounding + self._slack_of(*vectors))
 
     def _slack_of(self, *vectors: Vector) -> Real:
         uses_conditional = self._conditional_slack and any(vector.numerators[-1] for vector in vectors)

@@ -1,6 +1,5 @@
 """The conditional mean of samples: the mean of Y in each group of rows that share a value or bin of X."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -14,6 +13,7 @@ from lse_gui.caching import cached_property
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.exact import as_typed, floats, over_one_denominator, rationals, typed, typed_weights
 from lse_gui.estimation.pools import Rows
+from lse_gui.estimation.source import monomials, recentre
 
 # Floats, or rationals when the sums are exact: the same code serves both.
 Numbers = NDArray[Any]
@@ -62,7 +62,7 @@ class Grouped:
             return sums
         shares = np.array([1 / mpq(each) for each in units], object)
         return sums._replace(
-            means=sums.means / unit,
+            means=sums.means * mpq(1, unit),
             powers=sums.powers * shares,
             within=sums.within * shares[0] / unit**2,
             leaks=sums.leaks * shares[:, None] / unit,
@@ -77,12 +77,10 @@ class Grouped:
         return both[:-1] - both[-1], unit * as_typed(reach)
 
     def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
-        keys, counts, means, powers = (np.concatenate([part[i] for part in parts]) for i in range(4))
+        *groups, within, leaks = zip(*parts, strict=True)
+        keys, counts, means, powers = map(np.concatenate, groups)
         merged = _pooled(*distinct_rows(keys), counts, means, powers)
-        return merged._replace(
-            within=merged.within + sum(part.within for part in parts),
-            leaks=merged.leaks + sum(part.leaks for part in parts),
-        )
+        return GroupSums(*merged[:4], sum(within, merged.within), sum(leaks, merged.leaks))
 
     def without(self, whole: GroupSums, part: GroupSums) -> GroupSums:
         opposite = GroupSums(part.keys, -part.counts, part.means, -part.powers, -part.within, -part.leaks)
@@ -92,30 +90,35 @@ class Grouped:
 def distinct_rows(x: Floats) -> tuple[Floats, Indices]:
     """The distinct rows in order, and which of them each row is."""
     if x.shape[1] == 1:
-        values = np.unique(x[:, 0])
-        return values[:, None], np.searchsorted(values, x[:, 0])
+        ordered = np.sort(x[:, 0])
+        values = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+        return values[:, None], values.searchsorted(x[:, 0])
     values, where = np.unique(x + 0.0, axis=0, return_inverse=True)
     return values, where.ravel()
 
 
 def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, powers: Numbers) -> GroupSums:
     """Groups items that are rows, or that are groups themselves with `y` for their means."""
+    sizes = np.bincount(where, counts, len(keys)).astype(float)
+    if len(where) == 1:
+        # The point in hand, in every frame of a drag: a group with no error.
+        nothing = y * 0
+        return GroupSums(keys, sizes, y, powers, nothing.T * nothing, powers.T * nothing)
+    present = sizes.nonzero()[0]
 
     def total(values: Numbers) -> Numbers:
         sums = np.zeros((values.shape[1], len(keys)), values.dtype)
-        for into, column in zip(sums, values.T, strict=True):
-            np.add.at(into, where, column)
-        return sums.T
+        for place in range(len(sums)):
+            np.add.at(sums[place], where, values[:, place])
+        return sums.T[present]
 
-    sizes = np.bincount(where, counts, len(keys)).astype(float)
-    present = np.flatnonzero(sizes)
     # Differences from one member of each group keep a large mean from costing digits.
     member = np.zeros(len(keys), np.intp)
     member[where] = np.arange(len(where))
     pivots = y[member]
     offsets = y - pivots[where]
     weighted = powers[:, :1] * offsets
-    totals, shifts = total(powers)[present], total(weighted)[present]
+    totals, shifts = total(powers), total(weighted)
     steps = shifts / (totals[:, :1] * mpq(1) if y.dtype == object else totals[:, :1])
     within, leaks = (
         _products(weighted, offsets) - shifts.T @ steps,
@@ -188,12 +191,10 @@ class GroupMeans:
         middle, reach = map(as_typed, _frame(self.kind.bins))
         leaks = self.rational(self.sums.leaks) / self._weight
         leaks[0] *= int(self.kind.exact)  # in floats E[error] is only rounding, which a far-off X magnifies
-        return np.array(
-            [
-                sum(math.comb(k, j) * middle ** (k - j) * reach**j * leaks[j] for j in range(k + 1))
-                for k in range(len(leaks))
-            ]
-        )
+        products = [leak * reach**k for k, leak in enumerate(leaks)]
+        for lower, higher, shift in recentre(monomials(1, len(leaks) - 1), [middle]):
+            products[higher] += shift * products[lower]
+        return np.array(products)
 
     def rational(self, values: Numbers) -> Rationals:
         return values if self.kind.exact else rationals(values)

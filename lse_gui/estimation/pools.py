@@ -24,7 +24,10 @@ class Rows(NamedTuple):
 
 
 class Summary(Hashable, Protocol[T]):
-    """Something worked out from rows, whose results for disjoint sets of rows can be merged."""
+    """Something worked out from rows, whose results for disjoint sets of rows can be merged.
+
+    A result of None, for any of the rows, is that of them all.
+    """
 
     def of(self, rows: Rows) -> T: ...
 
@@ -87,13 +90,14 @@ class Part(_Remembering):
         return values
 
     def rows(self) -> Rows:
-        columns = [self.column(variable) for variable in range(len(self.x + self.y))]
+        columns = list(map(self.column, range(len(self.x + self.y))))
         x, y = _matrix(columns[: len(self.x)]), _matrix(columns[len(self.x) :])
         return Rows(x, y, None if self.weights is None else self._kept(self.weights))
 
-    def row_numbers(self, places: Indices) -> Indices:
+    def row_numbers(self, places: Indices | Mask | slice = slice(None)) -> Indices:
         """The table's numbers for the rows at these places in the part."""
-        return self.first_row + (places if self.keep is None else np.flatnonzero(self.keep)[places])
+        rows = np.arange(len(self.y[0])) if self.keep is None else self.keep.nonzero()[0]
+        return self.first_row + rows[places]
 
     def parts(self) -> Iterator["Part"]:
         if self.count:
@@ -200,7 +204,12 @@ class Pool(_Remembering):
                 return kind.merge([change.known[kind], change.rows.summary(kind)])
             if isinstance(kind, Reversible):
                 return kind.without(change.known[kind], change.rows.summary(kind))
-        found = [member.summary(kind) for member in self.members if member.count]
+        found = []
+        for member in self.members:
+            if member.count:
+                found.append(member.summary(kind))
+                if found[-1] is None:
+                    return found[-1]
         return found[0] if len(found) == 1 else kind.merge(found)
 
 

@@ -43,23 +43,23 @@ class Space:
 class Vector:
     """A combination of a space's generators, as integers over one denominator."""
 
-    __slots__ = ("_differences", "_square", "_unit", "_with_generators", "denominator", "numerators", "space")
-
     def __init__(self, space: Space, numerators: list[Rational], denominator: Rational) -> None:
         self.space, self.numerators, self.denominator = space, numerators, denominator
         self._unit = _ONE / denominator
         self._with_generators: list[Rational] | None = None
         self._square: Real | None = None
-        self._differences: dict[Vector, Vector] = {}
+        # Vectors as keys would hold each other, and leave each frame's garbage for the collector to pause on.
+        self._key = object()
+        self._differences: dict[object, Vector] = {}
 
     def __add__(self, other: "Vector") -> "Vector":
         return self._plus(other, self.denominator)
 
     def __sub__(self, other: "Vector") -> "Vector":
         # A figure asks for the same few differences again and again.
-        if other not in self._differences:
-            self._differences[other] = self._plus(other, -self.denominator)
-        return self._differences[other]
+        if other._key not in self._differences:
+            self._differences[other._key] = self._plus(other, -self.denominator)
+        return self._differences[other._key]
 
     def __mul__(self, factor: Rational) -> "Vector":
         top, bottom = mpq(factor).as_integer_ratio()
@@ -92,6 +92,8 @@ class Vector:
 
     def _product(self, other: "Vector") -> Rational:
         if self._with_generators is None:
+            if other._with_generators is not None:
+                return other._product(self)
             self._with_generators = [sum(map(mul, row, self.numerators)) for row in self.space.rows]
         return sum(map(mul, self._with_generators, other.numerators))
 

@@ -17,8 +17,8 @@ from lse_gui.errors import InputError, Undefined
 from lse_gui.estimation.absolute import AbsoluteFit, least_absolute
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, Moments
-from lse_gui.estimation.exact import floats
-from lse_gui.estimation.geometry import Geometry, dust
+from lse_gui.estimation.exact import Rational, floats
+from lse_gui.estimation.geometry import Geometry
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.pools import Pool, Rows
 from lse_gui.model.document import Document
@@ -147,7 +147,7 @@ class Analysis:
         """The fits that are switched on and exist."""
         return {key: fit for key in self.shown if isinstance(fit := self.fit(key), Fit)}
 
-    @property
+    @cached_property
     def fits_uncertainty(self) -> float:
         """That of the least certain fit on show."""
         return max((fit.uncertainty for fit in self.fits.values()), default=0)
@@ -160,9 +160,17 @@ class Analysis:
         return None
 
     @cached_property
+    def variance(self) -> Rational:
+        """Of the shown target. Raises `Undefined`."""
+        try:
+            return self.estimates.target_moments.covariance.diagonal()[self.variables.shown_y]
+        except InputError as reason:
+            raise Undefined(str(reason)) from None
+
+    @cached_property
     def geometry(self) -> Geometry:
         """The shown target and its fits as vectors. Raises `Undefined`."""
-        self.require("mean")
+        _ = self.variance
         conditional = self.fits.get("mmse")
         assert conditional is None or isinstance(conditional, ConditionalFit)
         degree = max([int(self.moments is not None), *(self.degree_of(key) or 0 for key in self.fits)])
@@ -235,7 +243,7 @@ class Analysis:
 
     @cached_property
     def dust(self) -> float:
-        return dust(self.estimates, self.variables.shown_y)
+        return self.estimates.dust(self.variables.shown_y)
 
     @cached_property
     def extent(self) -> Floats | None:

@@ -87,26 +87,29 @@ def written(analysis: Analysis, polynomial: Polynomial, target: int, uncertainty
     moments, digits = analysis.estimates.target_moments, trusted_digits(analysis, uncertainty)
     scale = mpfr(moments.sd(target) or abs(moments.means[target]) or 1)
     # The printed curve may stray this far from the true one: half a percent of sd(Y) at four digits.
-    allowed = scale * 5 * mpfr(10) ** (1 - digits)
+    allowed = scale * 5 / 10 ** (digits - 1)
     dust = scale * max(moments.rounding(target), uncertainty)
     polynomial, doubts = _without_noise(analysis, polynomial, mpq(scale * uncertainty))
-    span = np.zeros((2, observations)) if analysis.extent is None else analysis.extent[:, :observations]
+    spans = [[0, 0]] * observations if analysis.extent is None else analysis.extent.T.tolist()[:observations]
     if varies and analysis.moments:
         dust += scale * max(analysis.moments.rounding(i) for i in range(observations))
 
     def about(centre: list[Decimal]) -> tuple[int, Equation]:
         point = np.array([mpq(str(c)) for c in centre], object)
-        reach = [mpfr(r or 1.0) for r in np.abs(span - [float(c) for c in centre]).max(axis=0).tolist()]
-        sizes = [
-            math.prod((r**k for r, k in zip(reach, term, strict=True)), start=1) for term in polynomial.terms
+        reach = [
+            mpfr(max(abs(low - float(c)), abs(high - float(c))) or 1.0)
+            for (low, high), c in zip(spans, centre, strict=True)
         ]
-        terms = _rounded_terms(polynomial, point, sizes, digits, allowed, dust, doubts(point))
-        return max((n for n, _, _ in terms), default=0), Equation(tuple(t[1:] for t in terms), tuple(centre))
+        sizes = [math.prod(map(pow, reach, term)) for term in polynomial.terms]
+        coefficients = polynomial.about(point) if any(centre) else polynomial.coefficients
+        found = zip(coefficients.tolist(), sizes, doubts(point), polynomial.terms, strict=True)
+        needed, terms = _rounded_terms(list(found), digits, allowed, dust)
+        return needed, Equation(terms, tuple(centre))
 
     needed, plain = about([Decimal(0)] * observations)
     if needed <= digits + _SPARE_DIGITS or not varies:
         return plain
-    centred_needs, centred = about([_round_middle(low, high) for low, high in span.T.tolist()])
+    centred_needs, centred = about([_round_middle(low, high) for low, high in spans])
     return centred if centred_needs < needed or _longest(centred) < _longest(plain) else plain
 
 
@@ -157,33 +160,29 @@ def _without_noise(
 
 
 def _rounded_terms(
-    polynomial: Polynomial,
-    centre: Rationals,
-    sizes: list[Real],
-    digits: int,
-    allowed: Real,
-    dust: Real,
-    doubts: list[Rational],
-) -> list[tuple[int, Decimal, Monomial]]:
-    """Each term that is more than dust: the digits that it takes, its rounded coefficient, its monomial."""
-    coefficients = polynomial.about(centre) if centre.any() else polynomial.coefficients
-    doubt = dict(zip(polynomial.terms, doubts, strict=True))
-    real = [
-        (coefficient, size, term)
-        for coefficient, size, term in zip(coefficients, sizes, polynomial.terms, strict=True)
-        if abs(mpfr(coefficient)) * size > max(dust, min(doubt.get(term, 0) * size, allowed / len(sizes)))
-    ]
-    usual = [rounded(*to_within(coefficient, doubt.get(term, 0), digits)) for coefficient, _, term in real]
-    strays = [abs(mpfr(c - mpq(str(value)))) * size for (c, size, _), value in zip(real, usual, strict=True)]
-    terms = []
-    for (coefficient, size, term), value, stray in zip(real, usual, strays, strict=True):
-        if sum(strays) > allowed and stray > allowed / len(real):
+    terms: list[tuple[Rational, Real, Rational, Monomial]], digits: int, allowed: Real, dust: Real
+) -> tuple[int, tuple[tuple[Decimal, Monomial], ...]]:
+    """The terms that are more than dust, rounded, after the most digits that any of them takes.
+
+    Each comes as its coefficient, its monomial's largest size, the coefficient's doubt, and the monomial.
+    """
+    real, strayed, written, needed = [], 0, [], 0
+    for coefficient, size, doubt, term in terms:
+        if (whole := abs(size * coefficient)) > dust and whole > min(doubt * size, allowed / len(terms)):
+            value = rounded(*to_within(coefficient, doubt, digits))
+            stray = abs(size * (coefficient - mpq(str(value))))
+            real.append((coefficient, size, term, value, stray))
+            strayed += stray
+    for coefficient, size, term, value, stray in real:
+        if strayed > allowed and stray > allowed / len(real):
             step = 2 * allowed / (size * len(real))
             value = rounded(coefficient, max(digits, magnitude(coefficient) - magnitude(step) + 1))
-        if abs(mpfr(coefficient - mpq(str(value)))) * size <= dust:
+            stray = abs(size * (coefficient - mpq(str(value))))
+        if stray <= dust:
             value = Decimal(f"{value:e}".partition("e")[0].rstrip("0").rstrip(".") + f"e{value.adjusted()}")
-        terms.append((len(value.as_tuple().digits), value, term))
-    return terms
+        needed = max(needed, len(value.as_tuple().digits))
+        written.append((value, term))
+    return needed, tuple(written)
 
 
 def _longest(written: Equation) -> int:

@@ -47,7 +47,7 @@ def ladder(analysis: Analysis) -> list[Piece]:
     """The pieces add up to var(Y). Raises `Undefined`."""
     geometry, pieces = analysis.geometry, []
     target, lower = analysis.variables.shown_y, geometry.mean
-    left = analysis.require("mean").errors[target]
+    left = analysis.variance
     if analysis.document.is_vector and analysis.display.panel == "innovation":
         for i, step in enumerate(innovations(analysis)[: analysis.variables.shown_x + 1]):
             pieces.append(Piece(f"X{subscript(i + 1)}", step.gain, "llse"))

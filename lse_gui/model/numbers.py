@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 
-from gmpy2 import mpfr, mpq, t_divmod
+from gmpy2 import denom, mpfr, mpq, numer, t_divmod
 
-from lse_gui.estimation.exact import Rational, as_typed
+from lse_gui.estimation.exact import Rational
 from lse_gui.model.table import Column
 
 MINUS = "−"
@@ -28,17 +28,21 @@ def subscript(index: int) -> str:
 
 def rounded(value: Rational | float, digits: int) -> Decimal:
     """The value to so many significant digits. Trailing zeros stay unless it ends sooner, as 2.5 does."""
-    top, bottom = (as_typed(value) if isinstance(value, float) else mpq(value)).as_integer_ratio()
-    if not top:
+    if not value:
         return Decimal(0)
-    # A few figures more than are wanted, and every whole-number place that will be written.
-    places = max(digits, _PLAIN_EXPONENTS.stop) + 3 - top.num_digits() + bottom.num_digits()
-    figures, rest = t_divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
-    long = Decimal(f"{figures}e{-places}")
+    long, rest = (Decimal(str(value)), 0) if isinstance(value, float) else _cut_short(value, digits)
     first = long.adjusted()
     context = _context(max(digits, first + 1) if first in _PLAIN_EXPONENTS else digits)
     short = context.plus(long)
     return short if rest or short != long else context.normalize(short)
+
+
+def _cut_short(value: Rational, digits: int) -> tuple[Decimal, Rational]:
+    """A few figures more than those and than any whole-number places that are written, and the remainder."""
+    top, bottom = numer(value), denom(value)
+    places = digits + _PLAIN_EXPONENTS.stop + 2 - top.num_digits() + bottom.num_digits()
+    figures, rest = t_divmod(top * 10**places, bottom) if places > 0 else t_divmod(top, bottom * 10**-places)
+    return Decimal(f"{figures}e{-places}"), rest
 
 
 @cache

@@ -11,7 +11,6 @@ from lse_gui.errors import InputError, Undefined
 from lse_gui.estimation.absolute import AbsoluteFit
 from lse_gui.estimation.estimates import ConditionalFit, Fit, Moments, PolynomialFit
 from lse_gui.estimation.exact import Rational
-from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.source import Gauged
 from lse_gui.model.analysis import Analysis
@@ -47,7 +46,7 @@ def error_texts(analysis: Analysis, fit: Fit, target: int) -> tuple[str, str]:
     """The MSE and R². Where the integration cannot resolve them, they are bounds."""
     digits = trusted_digits(analysis, fit.uncertainty)
     error, variance = fit.errors[target], fit.variances[target]
-    if error <= dust(analysis.estimates, target) ** 2 + min(fit.uncertainty, _NOTHING_LEFT) * variance:
+    if error <= analysis.estimates.dust(target) ** 2 + min(fit.uncertainty, _NOTHING_LEFT) * variance:
         return "0", "1" if variance else NO_VALUE
     if not variance:
         return number(error, digits), NO_VALUE
@@ -71,7 +70,7 @@ def prediction_text(analysis: Analysis, key: EstimatorKey, x: Floats, target: in
     if math.isnan(value) or not doubt < 1:
         return NO_VALUE
     column, digits = analysis.document.axis(analysis.variables.y[target]), trusted_digits(analysis, doubt)
-    noise = dust(analysis.estimates, target) + doubt * spread
+    noise = analysis.estimates.dust(target) + doubt * spread
     kept, right = to_within(value, doubt * spread, _FLOAT_DIGITS)
     return value_text(float(kept), column, min(digits, right), spread, noise)
 

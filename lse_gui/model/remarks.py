@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lse_gui.estimation.estimates import Fit, PolynomialFit
+from lse_gui.errors import Undefined
+from lse_gui.estimation.estimates import PolynomialFit
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import cell_text, counted
 from lse_gui.model.rows import reasons_to_leave_out
@@ -49,9 +50,11 @@ def degeneracy(analysis: Analysis) -> str | None:
         return "No row has all the values needed." if sampled.left_out else "There are no points yet."
     if sampled and sampled.count == 1:
         return say("With one point every estimate is that point's Y, and there is no error.")
-    if not isinstance(mean := analysis.fit("mean"), Fit):
-        return str(mean)
-    if not mean.variances[analysis.variables.shown_y]:
+    try:
+        variance = analysis.variance
+    except Undefined as reason:
+        return str(reason)
+    if not variance:
         return f"{analysis.variables.y_name} " + say(
             "never varies, so every estimate is Y itself and R² has no value."
         )

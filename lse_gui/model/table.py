@@ -3,7 +3,7 @@
 Rows keep their number for life: erasing one only marks it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal, Self
@@ -107,10 +107,10 @@ class Table:
 
     def cells(self, column: int, rows: Indices | None = None) -> Floats:
         """A whole column, or its cells in the given ascending rows."""
-        return self._gather([block.cells[column] for block in self.blocks], rows, np.float64)
+        return self._gather(lambda block: block.cells[column], rows, np.float64)
 
     def states(self, rows: Indices | None = None) -> NDArray[np.uint8]:
-        return self._gather([block.states for block in self.blocks], rows, np.uint8)
+        return self._gather(lambda block: block.states, rows, np.uint8)
 
     def with_cells(self, rows: Indices, values: Mapping[int, Floats]) -> Self:
         """The table with new values, given by column, in the ascending rows."""
@@ -141,10 +141,11 @@ class Table:
             states = np.concatenate([last.states, states])
         return replace(self, blocks=self.blocks[:-1] + _cut(cells, states))
 
-    @staticmethod
-    def _gather(pieces: list[NDArray[Any]], rows: Indices | None, dtype: type) -> NDArray[Any]:
-        if rows is not None:
-            pieces = [pieces[number][local] for number, local, _ in split_by_block(rows)]
+    def _gather(self, of: Callable[[Block], NDArray[Any]], rows: Indices | None, dtype: type) -> NDArray[Any]:
+        if rows is None:
+            pieces = list(map(of, self.blocks))
+        else:
+            pieces = [of(self.blocks[number])[local] for number, local, _ in split_by_block(rows)]
         return np.concatenate(pieces) if pieces else np.empty(0, dtype)
 
 
@@ -153,7 +154,7 @@ def split_by_block(rows: Indices) -> Iterator[tuple[int, Indices, slice]]:
     start = 0
     while start < len(rows):
         number = int(rows[start]) // BLOCK_ROWS
-        stop = int(np.searchsorted(rows, (number + 1) * BLOCK_ROWS))
+        stop = int(rows.searchsorted((number + 1) * BLOCK_ROWS))
         yield number, rows[start:stop] - number * BLOCK_ROWS, slice(start, stop)
         start = stop
 

@@ -9,9 +9,8 @@ from gmpy2 import mpq
 
 from lse_gui.arrays import Rationals
 from lse_gui.errors import Undefined
-from lse_gui.estimation.estimates import ConditionalFit, Fit, PolynomialFit
+from lse_gui.estimation.estimates import ConditionalFit, PolynomialFit
 from lse_gui.estimation.exact import Rational, rationals, typed
-from lse_gui.estimation.geometry import dust
 from lse_gui.estimation.groups import GroupMeans
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.formula import Formula, Grid, Over, Writer
@@ -277,7 +276,7 @@ def _vector_llse(analysis: Analysis, write: Writer) -> Section:
 def _clean_coefficients(analysis: Analysis, fit: PolynomialFit, target: int) -> Rationals:
     """With zeros for the terms that move the estimate by no more than dust."""
     polynomial, moments = fit.polynomials[target], analysis.estimates.moments
-    noise = dust(analysis.estimates, target) + fit.uncertainty * analysis.estimates.target_moments.sd(target)
+    noise = analysis.estimates.dust(target) + fit.uncertainty * analysis.estimates.target_moments.sd(target)
     sizes = [1.0, *map(moments.sd, range(len(analysis.variables.x)))]
     return np.array(
         [c * int(abs(c) * size > noise) for c, size in zip(polynomial.coefficients, sizes, strict=True)],
@@ -286,7 +285,7 @@ def _clean_coefficients(analysis: Analysis, fit: PolynomialFit, target: int) -> 
 
 
 def _clean_errors(analysis: Analysis, fit: PolynomialFit, write: Writer) -> Rationals:
-    noises = [dust(analysis.estimates, i) ** 2 + fit.uncertainty * v for i, v in enumerate(fit.variances)]
+    noises = [analysis.estimates.dust(i) ** 2 + fit.uncertainty * v for i, v in enumerate(fit.variances)]
     real = fit.errors > noises
     return np.where(np.outer(real, real), write.clean(fit.error_products), mpq(0))
 
@@ -308,9 +307,8 @@ def _trace(analysis: Analysis, write: Writer) -> Section:
 
 
 def _one_at_a_time(analysis: Analysis, write: Writer) -> Section:
-    mean: Fit = analysis.require("mean")
     rows: list[list[Formula]] = [["given", "var(innovation)", "adds", "MSE"]]
-    left = mean.errors[analysis.variables.shown_y]
+    left = analysis.variance
     for i, step in enumerate(innovations(analysis)[: 2 * _MOST_VARIABLES]):
         left -= step.gain
         rows.append(

@@ -6,9 +6,10 @@ The same list paints the screen, a PNG, an SVG and a PDF.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from itertools import starmap
-from typing import Any, cast
+from operator import methodcaller as _call
+from typing import cast
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
@@ -20,8 +21,8 @@ from lse_gui.views.theme import Theme
 
 Place = Sequence[float] | Floats
 Places = Sequence[Place] | Floats
-_NO_PEN = QPen(Qt.PenStyle.NoPen)
-_NO_BRUSH = QBrush()
+_NO_PEN, _NO_BRUSH = _call("setPen", QPen(Qt.PenStyle.NoPen)), _call("setBrush", QBrush())
+_SMOOTH, _SHARP = (_call("setRenderHint", QPainter.RenderHint.Antialiasing, on) for on in (True, False))
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _UNCLIPPED, _WRAPPED = Qt.TextFlag.TextDontClip.value, Qt.TextFlag.TextWordWrap.value
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -54,12 +55,8 @@ class Drawing:
     def add(
         self, call: Callable[[QPainter], object], pen: QPen | None = None, fill: QColor | None = None
     ) -> None:
-        def styled(painter: QPainter) -> None:
-            painter.setPen(pen or _NO_PEN)
-            painter.setBrush(_NO_BRUSH if fill is None else fill)
-            call(painter)
-
-        self._calls.append(styled)
+        brush = _NO_BRUSH if fill is None else _call("setBrush", fill)
+        self._calls += _NO_PEN if pen is None else _call("setPen", pen), brush, call
 
     def include(self, other: "Drawing") -> None:
         self._calls += other._calls
@@ -69,7 +66,7 @@ class Drawing:
     def clipped(self, area: QRectF) -> Iterator[None]:
         self._calls += [
             QPainter.save,
-            lambda painter: painter.setClipRect(area, Qt.ClipOperation.IntersectClip),
+            _call("setClipRect", area, Qt.ClipOperation.IntersectClip),
         ]
         yield
         self._calls.append(QPainter.restore)
@@ -77,26 +74,25 @@ class Drawing:
     @contextmanager
     def crisp(self) -> Iterator[None]:
         """Without antialiasing: sharper and many times quicker for lines along the axes."""
-        self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, False))
+        self._calls.append(_SHARP)
         yield
-        self._calls.append(lambda painter: painter.setRenderHint(QPainter.RenderHint.Antialiasing, True))
+        self._calls.append(_SMOOTH)
 
     def line(self, start: Place, end: Place, pen: QPen) -> None:
-        line = QLineF(*start, *end)
-        self.add(lambda painter: painter.drawLine(line), pen)
+        self._calls += _call("setPen", pen), _call("drawLine", QLineF(*start, *end))
 
     def lines(self, ends: Floats, pen: QPen) -> None:
         """Separate lines, from rows of (x₁, y₁, x₂, y₂)."""
         lines = list(starmap(QLineF, ends.tolist()))
         if lines:
-            self.add(lambda painter: painter.drawLines(lines), pen)
+            self.add(_call("drawLines", lines), pen)
 
     def polyline(self, corners: Places, pen: QPen) -> None:
         if len(corners) == 2:
             # Qt draws a line five times faster than the same polyline.
             self.line(corners[0], corners[1], pen)
         else:
-            self.add(partial(_polyline, _polygon(corners)), pen)
+            self.add(_call("drawPolyline", _polygon(corners)), pen)
 
     def curve(self, points: Floats, pen: QPen) -> None:
         """A line through rows of (x, y), broken where y is NaN."""
@@ -105,27 +101,25 @@ class Drawing:
         for start, stop in zip([-1, *gaps], [*gaps, len(y)], strict=True):
             if stop - start > 2:
                 run = arrayToQPolygonF(x[start + 1 : stop], y[start + 1 : stop])
-                self.add(partial(_polyline, run), pen)
+                self.add(_call("drawPolyline", run), pen)
 
     def polygon(self, corners: Places, pen: QPen | None, fill: QColor | None = None) -> None:
-        polygon = _polygon(corners)
-        self.add(lambda painter: painter.drawPolygon(polygon), pen, fill)
+        self.add(_call("drawPolygon", _polygon(corners)), pen, fill)
 
     def fill(self, area: QRectF, colour: QColor) -> None:
-        whole = area.toRect()
-        self._calls.append(lambda painter: painter.fillRect(whole, colour))
+        self._calls.append(_call("fillRect", area.toRect(), colour))
 
     def box(self, area: QRectF, pen: QPen | None, fill: QColor | None = None, rounding: float = 0) -> None:
         if rounding:
-            self.add(lambda painter: painter.drawRoundedRect(area, rounding, rounding), pen, fill)
+            self.add(_call("drawRoundedRect", area, rounding, rounding), pen, fill)
         else:
-            self.add(lambda painter: painter.drawRect(area), pen, fill)
+            self.add(_call("drawRect", area), pen, fill)
 
     def boxes(self, areas: Floats, pen: QPen | None, fill: QColor | None) -> None:
         """From rows of (left, top, width, height)."""
         boxes = [QRectF(*row) for row in areas.tolist()]
         if boxes:
-            self.add(lambda painter: painter.drawRects(boxes), pen, fill)
+            self.add(_call("drawRects", boxes), pen, fill)
 
     def discs(
         self, centres: Floats, radius: float | Floats, pen: QPen | None, fill: QColor | None = None
@@ -134,25 +128,24 @@ class Drawing:
         areas = [
             QRectF(x - r, y - r, 2 * r, 2 * r) for (x, y), r in zip(centres.tolist(), radii, strict=True)
         ]
-        self.add(lambda painter: [painter.drawEllipse(area) for area in areas], pen, fill)
+        self.add(lambda painter: list(map(painter.drawEllipse, areas)), pen, fill)
 
     def disc(self, centre: Place, radius: float, pen: QPen | None, fill: QColor | None = None) -> None:
         area = QRectF(float(centre[0]) - radius, float(centre[1]) - radius, 2 * radius, 2 * radius)
-        self.add(lambda painter: painter.drawEllipse(area), pen, fill)
+        self.add(_call("drawEllipse", area), pen, fill)
 
     def diamonds(self, centres: Floats, reach: float, fill: QColor) -> None:
         side = reach * 2**0.5
         turned = centres @ np.array([[1, -1], [1, 1]]) / 2**0.5 - side / 2
-        self._calls += [QPainter.save, lambda painter: painter.rotate(45)]
+        self._calls += [QPainter.save, _call("rotate", 45)]
         self.boxes(np.column_stack([turned, np.full_like(turned, side)]), None, fill)
         self._calls.append(QPainter.restore)
 
     def image(self, area: QRectF, image: QImage, smooth: bool = False) -> None:
-        def draw(painter: QPainter) -> None:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-            painter.drawImage(area, image)
-
-        self._calls.append(draw)
+        self._calls += (
+            _call("setRenderHint", QPainter.RenderHint.SmoothPixmapTransform, smooth),
+            _call("drawImage", area, image),
+        )
 
     def text(
         self,
@@ -167,26 +160,18 @@ class Drawing:
         face, pen = self.theme.face(size, bold), self.theme.pen(role, 1)
         width, height = face.measure(text)
         left, top, room_across, room_down = cast("tuple[float, ...]", area.getRect())
-        where: tuple[Any, ...]
+        # Qt takes three times as long to align a line in a box as to draw it at a point.
+        across, down = _shares(align)
+        left, top = left + across * (room_across - width), top + down * (room_down - height)
         if "\n" in text or (wrap and width > room_across):
             # A word joiner keeps L[Y|X] on one line.
-            where = (
-                area,
-                align.value | _UNCLIPPED | _WRAPPED * wrap,
-                text.replace("|", "|\u2060") if wrap else text,
-            )
+            joined = text.replace("|", "|\u2060") if wrap else text
+            put = _call("drawText", area, align.value | _UNCLIPPED | _WRAPPED * wrap, joined)
+        elif words := face.laid_out(text):
+            put = _call("drawStaticText", QPointF(left, top), words)
         else:
-            # Qt takes three times as long to align a line in a box as to draw it at a point.
-            across, down = _shares(align)
-            baseline = top + down * (room_down - height) + face.ascent
-            where = QPointF(left + across * (room_across - width), baseline), text
-
-        def draw(painter: QPainter) -> None:
-            painter.setPen(pen)
-            painter.setFont(face.font)
-            painter.drawText(*where)
-
-        self._calls.append(draw)
+            put = _call("drawText", QPointF(left, top + face.ascent), text)
+        self._calls += _call("setPen", pen), _call("setFont", face.font), put
         self.texts.append((text, area))
 
     def size_to_fit(self, text: str, width: float, size: float = 1.0, bold: bool = False) -> float:
@@ -202,10 +187,6 @@ def between(start: Place, end: Place, share: float) -> tuple[float, float]:
 
 def _polygon(corners: Places) -> QPolygonF:
     return QPolygonF(list(starmap(QPointF, corners)))
-
-
-def _polyline(corners: QPolygonF, painter: QPainter) -> None:
-    painter.drawPolyline(corners)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -37,11 +38,7 @@ class Labels:
         self._unread.append(points if callable(points) else lambda: points)
 
     def avoid_line(self, start: Place, end: Place) -> None:
-        def marks() -> Floats:
-            length = np.abs(np.subtract(end, start)).max()
-            return np.linspace(start, end, int(min(120, length / self._drawing.theme.px(6))) + 2)
-
-        self._unread.append(marks)
+        self._unread.append(partial(_marks_along, start, end, self._drawing.theme.px(6)))
 
     def reserve(self, area: QRectF) -> None:
         self._taken.append(_sides(area))
@@ -120,3 +117,7 @@ class Labels:
 
 def _sides(area: QRectF) -> _Sides:
     return area.left(), area.top(), area.right(), area.bottom()
+
+
+def _marks_along(start: Place, end: Place, step: float) -> Floats:
+    return np.linspace(start, end, int(min(120, np.abs(np.subtract(end, start)).max() / step)) + 2)

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QPixmap, QStaticText
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -147,6 +147,16 @@ class Face:
         self.metrics = QFontMetricsF(self.font)
         self.ascent = self.metrics.ascent()
         self.measure = lru_cache(512)(self._measure)
+        self.laid_out = lru_cache(512)(self._lay_out)
+
+    @staticmethod
+    def _lay_out(text: str) -> QStaticText | None:
+        """Words stay from frame to frame, so their glyphs are kept. Numbers do not."""
+        if any(map(str.isdigit, text)):
+            return None
+        words = QStaticText(text)
+        words.setTextFormat(Qt.TextFormat.PlainText)
+        return words
 
     def _measure(self, text: str) -> tuple[float, float]:
         if (level := text.translate(_ALL_ZEROS)) != text:

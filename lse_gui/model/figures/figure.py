@@ -128,13 +128,11 @@ class Builder:
         """Adds a segment, labelled with its length if it has a name, in place of any that it would cover."""
         if self.geometry.is_zero(difference := end - start):
             return
-        label = f"{self._say(name)} {number(difference.length, min(self._digits, 3))}" if name else ""
+        length = difference.length
+        label = f"{self._say(name)} {number(length, min(self._digits, 3))}" if name else ""
         new = Segment(self.place(start), self.place(end), kind, role, label)
-        close = 1e-9 * difference.length
         self.figure.segments = [
-            old
-            for old in self.figure.segments
-            if old.kind != kind or math.dist(old.start, new.start) + math.dist(old.end, new.end) > close
+            old for old in self.figure.segments if old.kind != kind or _gap(old, new) > 1e-9 * length
         ] + [new]
 
     def mark_if_right(self, corner: Vector, first: Vector, second: Vector, role: str) -> None:
@@ -180,3 +178,7 @@ class Builder:
 
     def number(self, value: Rational) -> str:
         return number(value, self._digits)
+
+
+def _gap(one: Segment, other: Segment) -> float:
+    return math.dist(one.start.tolist() + one.end.tolist(), other.start.tolist() + other.end.tolist())

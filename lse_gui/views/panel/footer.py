@@ -37,7 +37,7 @@ def _draw_ladder(drawing: Drawing, area: QRectF, analysis: Analysis) -> None:
         pieces = ladder(analysis)
     except Undefined:
         return
-    theme, total = drawing.theme, analysis.require("mean").errors[analysis.variables.shown_y]
+    theme, total = drawing.theme, analysis.variance
     if not total:
         return
     left, height = area.left(), theme.px(_BAR)

@@ -38,20 +38,13 @@ class Axes:
         """The parts' points inside the viewport or, if asked, all of them."""
         found = []
         for part in parts:
-            x, y = self.columns(part)
-            seen = np.arange(len(x)) if everywhere else np.flatnonzero(self.viewport.shows(x, y))
-            rows = part.rows()
-            weights = None if rows.weights is None else rows.weights[seen]
-            found.append(
-                (
-                    part.row_numbers(seen),
-                    rows.x[seen],
-                    y[seen],
-                    weights,
-                    self.viewport.pixels(x[seen], y[seen]),
-                )
-            )
-        return joined([Dots(*each) for each in found])
+            observations, targets, weights = part.rows()
+            x, y = observations[:, self.x], targets[:, self.y]
+            seen = slice(None) if everywhere else self.viewport.shows(x, y)
+            weights = None if weights is None else weights[seen]
+            pixels = self.viewport.pixels(x[seen], y[seen])
+            found.append(Dots(part.row_numbers(seen), observations[seen], y[seen], weights, pixels))
+        return joined(found)
 
     def counts(self, parts: Iterable[Part], progress: Callable[[float], None] = lambda done: None) -> Indices:
         """How many points fall in each cell, shaped (rows, columns) like an image."""
@@ -74,6 +67,8 @@ class Axes:
 
 def joined(several: list[Dots]) -> Dots:
     several = [dots for dots in several if len(dots.y)]
+    if len(several) == 1:
+        return several[0]
     if not several:
         return Dots(np.empty(0, np.intp), np.empty((0, 1)), np.empty(0), None, np.empty((0, 2)))
     rows, x, y, weights, pixels = zip(*several, strict=True)

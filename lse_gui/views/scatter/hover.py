@@ -1,5 +1,6 @@
 """What the pointer is on: a row and its residual, or a group mean and the count behind it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ def draw_hover(stage: Stage, hover: Hover) -> None:
         stage.drawing.line(hover.place, (hover.place[0], hover.fitted), theme.pen(hover.role, 3))
     stage.drawing.disc(hover.place, theme.px(8), theme.pen("ink", 1.4))
     stage.pending.append(
-        lambda: stage.labels.put("hover", hover.text, hover.place[None], "ink", 0.95, boxed=True)
+        partial(stage.labels.put, "hover", hover.text, hover.place[None], "ink", 0.95, boxed=True)
     )
 
 

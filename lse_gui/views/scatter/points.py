@@ -1,6 +1,7 @@
 """Drawing rows: a cached picture of those at rest, under the few that move."""
 
 import math
+from operator import methodcaller
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
@@ -107,7 +108,7 @@ class RestingPoints(QObject):
             self._pictured, self.picture = key, self._render(theme, cloud, count, pixel_ratio)
         image = self.picture
         if was == viewport:
-            drawing.add(lambda painter: painter.drawImage(QPointF(was.left, was.top), image))
+            drawing.add(methodcaller("drawImage", QPointF(was.left, was.top), image))
         else:
             corners = viewport.pixels(np.array(was.x_range), np.array(was.y_range[::-1]))
             drawing.image(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)

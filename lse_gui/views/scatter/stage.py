@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +69,7 @@ class Stage:
         right, bottom = view.left + view.width, view.top + view.height
         places = anchors.reshape(-1, 2).tolist()
         if seen := [(x, y) for x, y in places if view.left <= x <= right and view.top <= y <= bottom]:
-            self.pending.append(lambda: self.labels.put(key, text, seen, role, size, bold))
+            self.pending.append(partial(self.labels.put, key, text, seen, role, size, bold))
 
     def observations(self, x: Floats) -> Floats:
         """Points along the shown observation, with any others at their means."""

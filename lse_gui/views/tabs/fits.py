@@ -26,6 +26,7 @@ from lse_gui.views.wording import in_words
 
 _SWITCH, _EQUATION, _OPTIONS, _MSE, _R2, _PREDICTION = range(6)
 _OFF = FitLine("", "", "")
+_INSIDE_A_TERM = re.compile(r" (?:(?<=[\d⁰¹²³⁴-⁹₀-₉)] )(?=[(XY])|(?<=[+−] )|(?=[+−] [\d.]+\)))")
 
 
 class FitsTab(SessionView):
@@ -47,7 +48,8 @@ class FitsTab(SessionView):
         self._moments = [_value_label() for _ in range(6)]
         self._moments_layout = row(*self._moments)
         self._moments_row = holding(self._moments_layout)
-        self.setLayout(column(self._grid, self._moments_row, STRETCH, spacing=4))
+        self._page_layout = column(self._grid, self._moments_row, STRETCH, spacing=4)
+        self.setLayout(self._page_layout)
         self.setContentsMargins(10, 4, 10, 2)
 
     def refresh(self, analysis: Analysis) -> None:
@@ -76,6 +78,18 @@ class FitsTab(SessionView):
             self._show_point(analysis)
         if not analysis.before_gesture:
             self._show_controls(analysis)
+        self._hold_layout(analysis.before_gesture is not None and self._each_fits_a_line())
+
+    def _each_fits_a_line(self) -> bool:
+        measure = self.session.theme.measure
+        return all(measure(cell.text())[0] < cell.width() for cell, *_ in self._cells.values())
+
+    def _hold_layout(self, hold: bool) -> None:
+        """Qt would lay out the whole tab again for each new number, and find that nothing has moved."""
+        if hold == self._page_layout.isEnabled():
+            for layout in (self._moments_layout, self._page_layout):
+                layout.setEnabled(not hold)
+                layout.activate()
 
     def _show_point(self, analysis: Analysis) -> None:
         point, axes = analysis.prediction_point, map(analysis.document.axis, analysis.variables.x)
@@ -211,7 +225,7 @@ class FitsTab(SessionView):
 
 def _in_terms(equation: str) -> str:
     """With the spaces inside each term made unbreakable, so that a long equation wraps between terms."""
-    return re.sub(r"(?<=[\d⁰¹²³⁴-⁹₀-₉)]) (?=[(XY])|(?<=[+−]) | (?=[+−] [\d.]+\))", "\u00a0", equation)
+    return _INSIDE_A_TERM.sub("\u00a0", equation)
 
 
 def _value_label() -> QLabel:
