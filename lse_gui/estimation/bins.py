@@ -1,5 +1,6 @@
 """Bins of equal width over X."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,11 +8,13 @@ import numpy as np
 from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.estimation.exact import as_float, as_typed
+from lse_gui.estimation.exact import EPSILON, as_float, as_typed
 
 MOST_BINS = 1000
 # The grid goes on this far each way, for points dragged past the ends while the edges hold still.
 _SPARE = 60
+# For more values than this, arithmetic finds the bins sooner than a search does.
+_FEW = 500
 
 
 def usual_bin_count(rows: int) -> int:
@@ -27,18 +30,32 @@ class Bins:
     high: float
     count: int
 
+    @property
+    def width(self) -> float:
+        return (self.high - self.low) / self.count
+
     def index(self, x: Floats) -> Indices:
         """The bin of each value, counted from 0 at `low`."""
+        if len(x) <= _FEW:
+            return self._by_edges(x)
         edges = self._halves[::2]
-        inside = np.minimum(np.maximum(x, edges[0]), edges[-2])
-        index = np.minimum(
-            (inside - self.low) / (self.high - self.low) * self.count + _SPARE, len(edges) - 2
-        ).astype(np.intp)
-        # Rounding can put a value on the wrong side of an edge, so the edges themselves decide.
-        index -= inside < edges[index]
-        index += inside >= edges[index + 1]
-        index[x == self.high] = _SPARE + self.count - 1
-        return np.minimum(index, len(edges) - 2) - _SPARE
+        place = x.clip(edges[0], edges[-2] / 2 + edges[-1] / 2) - edges[0]
+        place /= self.high - self.low
+        place *= self.count
+        index = place.astype(np.intp)
+        # Rounding can put a value on the wrong side of an edge, so near one the edges themselves decide.
+        rounding = math.ulp(max(-edges[0], edges[-1])) / (self.high - self.low) * self.count
+        doubt = 8 * (EPSILON * len(edges) + rounding)
+        place -= index
+        near = ((place < doubt) | (place > 1 - doubt)).nonzero()[0]
+        index -= _SPARE
+        index[near] = self._by_edges(x[near])
+        return index
+
+    def _by_edges(self, x: Floats) -> Indices:
+        index = self._halves[2:-2:2].searchsorted(x, "right") - _SPARE
+        index[x == self.high] = self.count - 1
+        return index
 
     def edge(self, index: Indices) -> Floats:
         return self._halves[2 * (index + _SPARE)]

@@ -18,15 +18,19 @@ def triangular_factor(columns: Floats) -> Floats:
         products = columns @ columns.T
         with suppress(np.linalg.LinAlgError):
             factor = np.asarray(np.linalg.cholesky(products, upper=True), float)
-            if condition(factor) < _WELL_CONDITIONED:
+            if is_conditioned(factor, _WELL_CONDITIONED):
                 return factor
     return _by_pieces(columns.T)
 
 
-def condition(factor: Floats) -> float:
-    """The condition number with each column scaled to length 1."""
-    lengths = np.linalg.norm(factor, axis=0)
-    return float(np.linalg.cond(factor / lengths)) if lengths.all() else np.inf
+def is_conditioned(factor: Floats, limit: float) -> bool:
+    """Whether the condition number, with each column scaled to length 1, is under the limit."""
+    lengths = np.sqrt((factor * factor).sum(axis=0))
+    if not lengths.all():
+        return False
+    # It is under 2/|det| (Guggenheimer, Edelman and Johnson), which usually spares an SVD.
+    unit = factor / lengths
+    return bool(abs(unit.diagonal().prod()) * limit > 2 or np.linalg.cond(unit) < limit)
 
 
 def _by_pieces(matrix: Floats) -> Floats:

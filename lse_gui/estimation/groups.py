@@ -40,19 +40,20 @@ class Grouped:
 
     def of(self, rows: Rows) -> GroupSums:
         if self.bins:
-            index = self.bins.index(rows.x[:, 0])
-            first = index.min()
-            keys, where = np.arange(first, index.max() + 1.0)[:, None], index - first
+            where = self.bins.index(rows.x[:, 0])
+            keys = np.arange(first := where.min(), where.max() + 1.0)[:, None]
+            where -= first
         else:
             keys, where = distinct_rows(rows.x)
         # Exact sums run on integers, and are divided by their denominators at the end.
         y, unit = over_one_denominator(typed(rows.y)) if self.exact else (rows.y, 1)
-        powers, units = np.ones((self.degree + 1, len(y)), y.dtype), [1]
+        powers, units = np.empty((self.degree + 1, len(y)), y.dtype), [1]
+        powers[0] = 1
         if rows.weights is not None:
             powers[0], units[0] = (
                 over_one_denominator(typed_weights(rows.weights)) if self.exact else (rows.weights, 1)
             )
-        if self.bins and self.degree:
+        if self.bins:
             t, step = self._across(rows.x[:, 0], self.bins)
             for k in range(self.degree):
                 np.multiply(powers[k], t, out=powers[k + 1])
@@ -116,7 +117,7 @@ def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, pow
     member = np.zeros(len(keys), np.intp)
     member[where] = np.arange(len(where))
     pivots = y[member]
-    offsets = y - pivots[where]
+    offsets = y - pivots.take(where, axis=0)
     weighted = powers[:, :1] * offsets
     totals, shifts = total(powers), total(weighted)
     steps = shifts / (totals[:, :1] * mpq(1) if y.dtype == object else totals[:, :1])

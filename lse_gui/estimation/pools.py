@@ -13,6 +13,7 @@ from lse_gui.estimation.bins import Bins
 T = TypeVar("T")
 _SUMMARIES_KEPT = 24
 _FEW_PARTS = 3
+Span = tuple[float, float]
 
 
 class Rows(NamedTuple):
@@ -82,22 +83,34 @@ class Part(_Remembering):
     def count(self) -> int:
         return len(self.y[0]) if self.keep is None else int(np.count_nonzero(self.keep))
 
-    def column(self, variable: int) -> Floats:
-        """An observation or, counting on from them, a target."""
-        values = self._kept((self.x + self.y)[variable])
-        if self.rounding and variable == 0:
-            return self.rounding.centre(self.rounding.index(values))
-        return values
+    def rows(self, picked: Indices | slice | None = None) -> Rows:
+        """The kept rows, or those `picked` by their places in the columns."""
+        picked = self._kept() if picked is None else picked
+        x, y = [column[picked] for column in self.x], [column[picked] for column in self.y]
+        if self.rounding:
+            x[0] = self.rounding.centre(self.rounding.index(x[0]))
+        return Rows(_matrix(x), _matrix(y), None if self.weights is None else self.weights[picked])
 
-    def rows(self) -> Rows:
-        columns = list(map(self.column, range(len(self.x + self.y))))
-        x, y = _matrix(columns[: len(self.x)]), _matrix(columns[len(self.x) :])
-        return Rows(x, y, None if self.weights is None else self._kept(self.weights))
+    def every(self, step: int) -> Rows:
+        kept = self._kept()
+        return self.rows(slice(None, None, step) if isinstance(kept, slice) else kept[::step])
 
-    def row_numbers(self, places: Indices | Mask | slice = slice(None)) -> Indices:
-        """The table's numbers for the rows at these places in the part."""
-        rows = np.arange(len(self.y[0])) if self.keep is None else self.keep.nonzero()[0]
-        return self.first_row + rows[places]
+    def within(self, x: int, y: int, x_span: Span, y_span: Span) -> tuple[Indices, Rows]:
+        """The rows with that observation and that target in the spans, after the table's numbers for them."""
+        across, down, slack = self.x[x], self.y[y], self.rounding.width if self.rounding else 0
+        near = (across >= x_span[0] - slack) & (across <= x_span[1] + slack)
+        near &= (down >= y_span[0]) & (down <= y_span[1])
+        places = (near if self.keep is None else near & self.keep).nonzero()[0]
+        if self.rounding:
+            centres = self.rows(places).x[:, x]
+            places = places[(centres >= x_span[0]) & (centres <= x_span[1])]
+        return self.first_row + places, self.rows(places)
+
+    def row_numbers(self) -> Indices:
+        """The table's numbers for the kept rows."""
+        if self.keep is None:
+            return np.arange(self.first_row, self.first_row + self.count)
+        return self.first_row + self.keep.nonzero()[0]
 
     def parts(self) -> Iterator["Part"]:
         if self.count:
@@ -106,7 +119,7 @@ class Part(_Remembering):
     def span(self, start: int, stop: int) -> "Part":
         if stop - start == self.count:
             return self
-        first, last = (self.row_numbers(np.array([start, stop - 1])) - self.first_row).tolist()
+        first, last = (self.row_numbers()[[start, stop - 1]] - self.first_row).tolist()
         rows = slice(first, last + 1)
         x, y = (tuple(column[rows] for column in columns) for columns in (self.x, self.y))
         weights = None if self.weights is None else self.weights[rows]
@@ -124,8 +137,8 @@ class Part(_Remembering):
         gone = np.zeros(len(self.y[0]), bool) if other.keep is None else ~other.keep
         return replace(self, keep=gone if self.keep is None else gone & self.keep)
 
-    def _kept(self, column: Floats) -> Floats:
-        return column if self.keep is None else column[self.keep]
+    def _kept(self) -> Indices | slice:
+        return slice(None) if self.keep is None else self.keep.nonzero()[0]
 
     def _summarise(self, kind: Summary[T]) -> T:
         return kind.of(self.rows())

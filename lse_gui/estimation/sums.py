@@ -13,7 +13,7 @@ from gmpy2 import mpq
 
 from lse_gui.arrays import Floats, Indices, Mask, Rationals
 from lse_gui.estimation.exact import integers, over_one_denominator, rationals, typed, typed_weights
-from lse_gui.estimation.factoring import condition, triangular_factor
+from lse_gui.estimation.factoring import is_conditioned, triangular_factor
 from lse_gui.estimation.source import Monomial, lowered, monomials, recentre
 
 _FEW_ROWS = 8
@@ -77,7 +77,7 @@ def rounded_sums(x: Floats, y: Floats, weights: Floats | None, degree: int, dept
     factor = triangular_factor(design)
     if x.shape[1] == 1 and degree > 1 and reach[0] and depth < _DEEPEST_HALVING:
         # Clusters of X on very different scales keep their digits only about centres of their own.
-        is_ill = condition(factor[: degree + 1, : degree + 1]) > _ILL
+        is_ill = not is_conditioned(factor[: degree + 1, : degree + 1], _ILL)
         if is_ill and (upper := x[:, 0] > x.min() / 2 + x.max() / 2).any():
             return apart(upper)
     numerators, denominator = over_one_denominator(_uncentred(rationals(factor), terms, middle, scale))

@@ -104,7 +104,7 @@ class Analysis:
         """Points to draw: every row if there are few, else a fair choice."""
         if self.sampled:
             step = -(-self.sampled.count // most)
-            pieces = [(x[::step], y[::step]) for x, y, _ in self.weighted_points()]
+            pieces = [part.every(step)[:2] for part in self.sampled.samples.pool.parts()]
             return Rows(*(np.concatenate(side) for side in zip(*pieces, strict=True)))
         return self.atoms(most) or _drawn_from(self.law, most)
 
@@ -340,7 +340,8 @@ class Analysis:
 
     @property
     def _top_degree(self) -> int:
-        return max([1, *(self.degree_of(key) or 0 for key in self.shown if not self.document.is_vector)])
+        """With one observation it is at least 2, so that the QLSE's switch needs no pass over the rows."""
+        return 1 if self.document.is_vector else max([2, *(self.degree_of(key) or 0 for key in self.shown)])
 
     def _fit(self, key: EstimatorKey) -> Fit:
         degree = self.degree_of(key)

@@ -46,8 +46,8 @@ def put_down(document: Document) -> Document:
 
 
 def set_state(document: Document, rows: Indices, state: RowState) -> Document:
-    rows = rows[~np.isin(document.table.states(rows), (state, RowState.ERASED))]
-    return replace(document, table=document.table.with_state(rows, state)) if len(rows) else document
+    table = document.table.with_state(rows, state)
+    return document if table is document.table else replace(document, table=table)
 
 
 def include_all(document: Document) -> Document:

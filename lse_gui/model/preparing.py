@@ -23,7 +23,8 @@ def prepared(analysis: Analysis) -> Analysis:
         fit = whole.fit("mmse") if document.experiment.name == "overfit" else whole.fits.get("mmse")
         if isinstance(fit, ConditionalFit) and fit.means.grouping == "continuous":
             conditional_curve(fit.means, *drawable(*framed(analysis).display.x_range or (0, 1)))
-        if (point := analysis.prediction_point) is not None:
-            with suppress(Undefined, InputError):
-                conditional_at(analysis, float(point[0]))
+    point, sampled = analysis.prediction_point, analysis.sampled
+    if point is not None and not (sampled and (analysis.before_gesture or "mmse" not in analysis.fits)):
+        with suppress(Undefined, InputError):
+            conditional_at(analysis, float(point[0]))
     return analysis

@@ -110,30 +110,43 @@ def used_rows(table: Table, choice: RowChoice) -> UsedRows:
     return table.cache[choice]
 
 
-def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> Pool:
-    """The used rows that the grip does not hold."""
-    pool = used_rows(table, choice).pool
+def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> UsedRows:
+    """Without the rows that the grip holds."""
+    used = used_rows(table, choice)
     if grip is None or not len(grip.rows):
-        return pool
+        return used
     if (choice, grip) not in table.cache:
-        parts = list(pool.members)
-        for number, local, _ in split_by_block(grip.rows):
-            part = parts[number]
-            assert isinstance(part, Part)
-            keep = np.ones(len(part.y[0]), bool) if part.keep is None else part.keep.copy()
-            keep[local] = False
-            parts[number] = replace(part, keep=keep)
-        _remember(table.cache, (choice, grip), Pool(tuple(parts)))
+        lifted = {number * BLOCK_ROWS: local for number, local, _ in split_by_block(grip.rows)}
+        pool, excluded = (_without(each, lifted) for each in (used.pool, used.excluded))
+        _remember(table.cache, (choice, grip), replace(used, pool=pool, excluded=excluded))
     return table.cache[choice, grip]
 
 
-def held_part(table: Table, choice: RowChoice, held: Held) -> Part:
-    rows = held.grip.rows
-    cells = {i: held.values[i] if i in held.values else table.cells(i, rows) for i in choice.needed}
-    keep = (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else True
-    # The column of weights may be one of those on the axes.
-    weighs = np.ones(held.count, bool) if choice.weights is None else cells[choice.weights] > 0
-    return choice.part(cells, keep & weighs)
+def _without(pool: Pool, lifted: dict[int, Indices | slice]) -> Pool:
+    """`lifted` holds rows within each block, by the block's first row."""
+    parts = []
+    for part in pool.members:
+        assert isinstance(part, Part)
+        if part.first_row in lifted:
+            keep = np.ones(len(part.y[0]), bool) if part.keep is None else part.keep.copy()
+            keep[lifted[part.first_row]] = False
+            part = part if np.count_nonzero(keep) == part.count else replace(part, keep=keep)
+        parts.append(part)
+    return Pool(tuple(parts))
+
+
+def rows_in_hand(table: Table, choice: RowChoice, held: Held) -> Pool:
+    parts = []
+    for start in range(0, held.count, BLOCK_ROWS):
+        span = slice(start, start + BLOCK_ROWS)
+        rows = held.grip.rows[span]
+        cells = {i: held.values[i][span] if i in held.values else table.cells(i, rows) for i in choice.needed}
+        keep = (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else None
+        if choice.weights is not None:
+            # The column of weights may be one of those on the axes.
+            keep = (cells[choice.weights] > 0) & (True if keep is None else keep)
+        parts.append(choice.part(cells, keep))
+    return Pool(tuple(parts))
 
 
 def _used_in(

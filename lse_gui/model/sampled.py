@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from lse_gui.estimation.bins import Bins, usual_bin_count
-from lse_gui.estimation.pools import Part, Pool
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import EXACT_ROWS, Extent, Samples, is_discrete
 from lse_gui.model.document import Document, Grip
-from lse_gui.model.rows import RowChoice, held_part, rows_at_rest, used_rows
+from lse_gui.model.rows import RowChoice, rows_at_rest, rows_in_hand, used_rows
 from lse_gui.model.table import Table
 
 # Past these counts, in all and in hand, the frames of a gesture are worked in floats.
@@ -22,7 +22,7 @@ MOST_TRAINING_ROWS = 5000
 class Sampled:
     samples: Samples
     at_rest: Pool
-    in_hand: Part | None
+    in_hand: Pool | None
     excluded: Pool
     held_out: Pool
     left_out: Counter[str]
@@ -45,7 +45,7 @@ class Sampled:
         bins = _bins(document, settled)
         if bins is None and held and not len(held.grip.rows):
             # A stroke on a bare canvas has no edges to hold still yet.
-            bins = _bins(document, Pool((settled, held_part(table, choice, held))))
+            bins = _bins(document, Pool((settled, rows_in_hand(table, choice, held))))
         if experiment.name == "overfit" and document.model is None:
             choice = replace(
                 choice, training=_training_rows(settled, experiment.sample_size, experiment.seed)
@@ -53,13 +53,13 @@ class Sampled:
         if bins and document.fits.round_x:
             choice = replace(choice, rounding=bins)
 
-        used = used_rows(table, choice)
-        at_rest, left_out = rows_at_rest(table, choice, held.grip if held else None), used.left_out
-        in_hand = held_part(table, choice, held) if held else None
+        used, resting = used_rows(table, choice), rows_at_rest(table, choice, held.grip if held else None)
+        at_rest, left_out = resting.pool, used.left_out
+        in_hand = rows_in_hand(table, choice, held) if held else None
         if experiment.name == "online":
             lifted = used.pool.count - at_rest.count
             at_rest = first_rows(at_rest, experiment.arrived - lifted, table.cache.get(at_rest))
-            table.cache[rows_at_rest(table, choice, held.grip if held else None)] = at_rest
+            table.cache[resting.pool] = at_rest
             left_out = left_out + Counter({"yet to arrive": used.pool.count - at_rest.count - lifted})
         elif before_gesture and before_gesture.model is None and at_rest.count > EXACT_ROWS:
             at_rest = _by_subtraction(before_gesture.table, choice, at_rest, held.grip if held else None)
@@ -69,7 +69,7 @@ class Sampled:
             in_hand and in_hand.count > _EXACT_HELD
         )
         samples = Samples(pool, exact, bins, degree)
-        return cls(samples, at_rest, in_hand, used.excluded, used.held_out, left_out, used.pool, choice)
+        return cls(samples, at_rest, in_hand, resting.excluded, used.held_out, left_out, used.pool, choice)
 
     @property
     def count(self) -> int:
@@ -116,7 +116,7 @@ def _training_rows(pool: Pool, wanted: int, seed: int) -> frozenset[int]:
     count = min(wanted, MOST_TRAINING_ROWS, pool.count - pool.count // 3)
     places, rows, start = np.random.default_rng(seed).choice(pool.count, count, replace=False), [], 0
     for part in pool.parts():
-        rows += part.row_numbers(places[(places >= start) & (places < start + part.count)] - start).tolist()
+        rows += part.row_numbers()[places[(places >= start) & (places < start + part.count)] - start].tolist()
         start += part.count
     return frozenset(rows)
 

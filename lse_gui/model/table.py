@@ -70,6 +70,10 @@ class Block:
     # Results derived from this block alone; they stay true because the block never changes.
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
+    @cached_property
+    def has_erased(self) -> bool:
+        return bool(self.states.max() == RowState.ERASED)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -124,12 +128,26 @@ class Table:
         return replace(self, blocks=tuple(blocks))
 
     def with_state(self, rows: Indices, state: RowState) -> Self:
+        """An erased row stays erased. If no row changes, it is this same table."""
         blocks = list(self.blocks)
         for number, local, _ in split_by_block(rows):
-            states = blocks[number].states.copy()
+            block = blocks[number]
+            states = block.states.copy()
             states[local] = state
-            blocks[number] = Block(blocks[number].cells, states)
-        return replace(self, blocks=tuple(blocks))
+            if block.has_erased and state != RowState.ERASED:
+                states[block.states == RowState.ERASED] = RowState.ERASED
+            if not np.array_equal(states, block.states):
+                blocks[number] = Block(block.cells, states)
+        return self if blocks == list(self.blocks) else replace(self, blocks=tuple(blocks))
+
+    def remaining(self, rows: Indices) -> Indices:
+        """Those of the ascending rows that are in the table and not erased."""
+        rows = rows[: rows.searchsorted(self.size)]
+        return rows[self.states(rows) != RowState.ERASED] if self.has_erased else rows
+
+    @cached_property
+    def has_erased(self) -> bool:
+        return any(block.has_erased for block in self.blocks)
 
     def with_rows(self, count: int, values: Mapping[int, Floats]) -> Self:
         """The table with `count` more rows. Columns that `values` does not name are missing in them."""
@@ -149,13 +167,15 @@ class Table:
         return np.concatenate(pieces) if pieces else np.empty(0, dtype)
 
 
-def split_by_block(rows: Indices) -> Iterator[tuple[int, Indices, slice]]:
+def split_by_block(rows: Indices) -> Iterator[tuple[int, Indices | slice, slice]]:
     """For each block that the ascending rows touch: its number, the rows within it, and their span."""
     start = 0
     while start < len(rows):
-        number = int(rows[start]) // BLOCK_ROWS
+        number, first = divmod(int(rows[start]), BLOCK_ROWS)
         stop = int(rows.searchsorted((number + 1) * BLOCK_ROWS))
-        yield number, rows[start:stop] - number * BLOCK_ROWS, slice(start, stop)
+        unbroken = rows[stop - 1] - rows[start] == stop - 1 - start
+        local = slice(first, first + stop - start) if unbroken else rows[start:stop] - number * BLOCK_ROWS
+        yield number, local, slice(start, stop)
         start = stop
 
 

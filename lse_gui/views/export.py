@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -26,6 +26,7 @@ from lse_gui.files.saving import replacing
 from lse_gui.model.document import Document
 from lse_gui.views.panel.canvas import FigureCanvas
 from lse_gui.views.scatter.area import PlotArea
+from lse_gui.views.scatter.cloud import Cloud
 from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
 
@@ -44,6 +45,8 @@ class Picture(NamedTuple):
     height: int
     # The room above the panel.
     panel_top: int = 8
+    # What the scatter on screen has already counted.
+    clouds: Sequence[Cloud | None] = ()
 
     @classmethod
     def of(cls, document: Document, theme: Theme, view: View, size: QSize) -> "Picture":
@@ -58,15 +61,16 @@ class Picture(NamedTuple):
         painter.fillRect(QRect(0, 0, self.size.width(), self.height), self.theme.colour("paper"))
         session = Session(self.document, self.theme)
         if self.scatter_width:
-            with _staged(PlotArea(session, for_file=True), self.scatter_width, self.height) as plots:
-                assert isinstance(plots, PlotArea)
+            plots = PlotArea(session, for_file=True)
+            for points, cloud in zip(plots.scatter.all_points, self.clouds, strict=False):
+                points.cloud = cloud
+            with _staged(plots, self.scatter_width, self.height):
                 # Qt's SVG writer gives an item with no clip of its own that of the item before it.
                 for side in ("left", "bottom") if isinstance(painter.device(), QSvgGenerator) else ():
                     plots.scatter.getAxis(side).setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
                 plots.paint_into(painter)
         if self.panel_width:
-            with _staged(FigureCanvas(session), self.panel_width, self.height - self.panel_top) as canvas:
-                assert isinstance(canvas, FigureCanvas)
+            with _staged(canvas := FigureCanvas(session), self.panel_width, self.height - self.panel_top):
                 painter.translate(self.scatter_width, self.panel_top)
                 canvas.drawing.paint(painter)
 
@@ -91,11 +95,17 @@ def as_image(picture: Picture | WindowPicture, sharpness: int = 1) -> QImage:
 
 
 def save_picture(picture: Picture | WindowPicture, path: Path, sharpness: int = 1) -> None:
-    buffer, suffix, size = QBuffer(), path.suffix.lower(), picture.size
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    painted_for(picture, path, sharpness)()
+
+
+def painted_for(picture: Picture | WindowPicture, path: Path, sharpness: int) -> Callable[[], None]:
+    """Paints the picture now, and returns the job of writing it, which any thread can do."""
+    suffix, size = path.suffix.lower(), picture.size
     if suffix == ".png":
-        as_image(picture, sharpness).save(buffer, "PNG")  # type: ignore[call-overload]
-    elif suffix == ".svg":
+        image = as_image(picture, sharpness)
+        return lambda: _write(_png(image), path)
+    buffer = _open_buffer()
+    if suffix == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         svg.setOutputDevice(buffer)
         svg.setSize(size)
@@ -114,9 +124,24 @@ def save_picture(picture: Picture | WindowPicture, path: Path, sharpness: int = 
         _paint(picture, pdf)
     else:
         raise InputError(f"A picture's name ends in {', '.join(PICTURE_SUFFIXES)}; {path.name} does not.")
+    written = bytes(buffer.data().data())
+    return lambda: _write(_portable(written.decode()).encode() if suffix == ".svg" else written, path)
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _png(image: QImage) -> bytes:
+    image.save(buffer := _open_buffer(), "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _write(contents: bytes, path: Path) -> None:
     with replacing(path) as file:
-        written = bytes(buffer.data().data())
-        file.write(_portable(written.decode()).encode() if suffix == ".svg" else written)
+        file.write(contents)
 
 
 def _portable(svg: str) -> str:
@@ -141,13 +166,13 @@ def _paint(picture: Picture | WindowPicture, device: QPaintDevice) -> None:
 
 
 @contextmanager
-def _staged(widget: QWidget, width: int, height: int) -> Iterator[QWidget]:
+def _staged(widget: QWidget, width: int, height: int) -> Iterator[None]:
     """The widget laid out at this size, as if shown."""
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     widget.setFixedSize(width, height)
     widget.show()
     try:
-        yield widget
+        yield
     finally:
         widget.hide()
         widget.deleteLater()

@@ -1,5 +1,6 @@
 """File > Export and the copy commands: what is on screen, to a file or the clipboard."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from lse_gui.errors import InputError
 from lse_gui.files.latex import equations_latex
 from lse_gui.files.saving import is_same_file, name_for
 from lse_gui.views.dialogs import ask_path, warn
-from lse_gui.views.export import Picture, View, as_image, save_picture
+from lse_gui.views.export import Picture, View, as_image, painted_for
 from lse_gui.views.keeper import Keeper
 from lse_gui.views.panel.canvas import FigureCanvas
 from lse_gui.views.scatter.area import PlotArea
@@ -51,16 +52,17 @@ class Exporter:
         left = QSize(0, 0) if view == "projection" else plot.size()
         right = QSize(0, 0) if view == "scatter" else self._figure.size()
         height = max(left.height(), right.height())
-        return Picture(
-            document, self._session.theme, left.width(), right.width(), height, height - right.height()
-        )
+        clouds = [points.cloud for points in self._scatter.scatter.all_points]
+        sizes = left.width(), right.width(), height, height - right.height()
+        return Picture(document, self._session.theme, *sizes, clouds)
 
     def _save_picture(self, view: View, path: Path) -> None:
         try:
-            save_picture(self._picture(view), path, _SHARPNESS)
-            self._session.said.emit(f"Exported {path.name}.")
+            write = painted_for(self._picture(view), path, _SHARPNESS)
         except InputError as error:
             warn(self._scatter, str(error))
+        else:
+            self._export(lambda progress: write(), path)
 
     def _save_data(self, path: Path) -> None:
         source = self._keeper.origin.source if self._keeper.origin else None
@@ -77,6 +79,9 @@ class Exporter:
 
             save_fitted(analysis, path, progress)
 
+        self._export(job, path)
+
+    def _export(self, job: Callable[[Progress], None], path: Path) -> None:
         self._keeper.write(job, lambda: self._session.said.emit(f"Exported {path.name}."))
 
     def _name(self, what: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lse_gui.arrays import Floats
+from lse_gui.arrays import Floats, Indices
 from lse_gui.views.drawing import Drawing, Place, Places
 
 _TURNS = np.radians([45, 0, 90, 135, -45, -90, 180, -135])
@@ -31,7 +31,7 @@ class Labels:
     def __init__(self, drawing: Drawing, area: QRectF, memory: dict[str, int], hold: bool = False) -> None:
         self._drawing, self._bounds, self._memory, self._hold = drawing, _sides(area), memory, hold
         self._taken: list[_Sides] = []
-        self._marks = np.empty((0, 2))
+        self._marks = np.empty((2, 0))
         self._unread: list[Callable[[], Floats]] = []
 
     def avoid(self, points: Floats | Callable[[], Floats]) -> None:
@@ -62,9 +62,12 @@ class Labels:
         known = 0 <= slot < len(anchors) * len(_SLOTS)
         place = self._place(anchors, slot, width, height) if known and self._hold else None
         if place is None or self._overlaps(*place):
-            cost = self._costs(np.array(anchors), np.array([width, height]) / 2)
-            cost[slot if known else 0] -= _MOVING * known
-            slot = self._memory[key] = int(cost.argmin())
+            costs = partial(self._costs, np.array(anchors), np.array([width, height]) / 2)
+            # If no other slot could be enough better to move to, none need be tried.
+            if not known or costs(np.array([slot]))[0] - _MOVING > _PER_PIXEL_AWAY * _GAPS[0]:
+                cost = costs(np.arange(len(anchors) * len(_SLOTS)))
+                cost[slot if known else 0] -= _MOVING * known
+                slot = self._memory[key] = int(cost.argmin())
             place = self._place(anchors, slot, width, height)
         self._taken.append(place)
 
@@ -94,24 +97,26 @@ class Labels:
         top = max(min(y + scale * away_y + (side_y - 1) * height / 2, bounds[3] - height), bounds[1])
         return left, top, left + width, top + height
 
-    def _costs(self, anchors: Floats, half: Floats) -> Floats:
-        scale, (left, top, right, bottom) = self._drawing.theme.scale, self._bounds
-        wanted = (anchors[:, None] + scale * _AWAY + _SIDE * half).reshape(-1, 2)
-        centres = np.maximum(
-            np.minimum(wanted, np.array([right, bottom]) - half), np.array([left, top]) + half
-        )
-        slots = np.arange(len(wanted))
-        cost = _PER_PIXEL_AWAY * (np.abs(centres - wanted).sum(axis=1) + _GAPS[slots % len(_SLOTS)])
-        cost += slots // len(_SLOTS) * 0.6 + slots % len(_TURNS) * 0.03
+    def _costs(self, anchors: Floats, half: Floats, slots: Indices) -> Floats:
+        scale, bounds = self._drawing.theme.scale, np.reshape(self._bounds, (2, 2))
+        anchor, way = np.divmod(slots, len(_SLOTS))
+        wanted = anchors[anchor] + scale * _AWAY[way] + _SIDE[way] * half
+        centres = np.maximum(np.minimum(wanted, bounds[1] - half), bounds[0] + half)
+        cost = _PER_PIXEL_AWAY * (np.abs(centres - wanted).sum(axis=1) + _GAPS[way])
+        cost += anchor * 0.6 + way % len(_TURNS) * 0.03
 
-        self._marks, self._unread = np.concatenate([self._marks, *(read() for read in self._unread)]), []
-        low, high = centres - half - 2 * scale, centres + half + 2 * scale
-        x, y = self._marks[((self._marks > low.min(axis=0)) & (self._marks < high.max(axis=0))).all(axis=1)].T
-        cost += 2 * ((x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])).sum(axis=1)
-        for left, top, right, bottom in self._taken:
-            cost += _OVERLAP * (
-                (low[:, 0] < right) & (high[:, 0] > left) & (low[:, 1] < bottom) & (high[:, 1] > top)
-            )
+        if self._unread:
+            self._marks = np.concatenate([self._marks, *[read().T for read in self._unread]], axis=1)
+            self._unread.clear()
+        (left, top), (right, bottom) = (
+            (centres + side * (half + 2 * scale)).T[:, :, None] for side in (-1, 1)
+        )
+        x, y = self._marks
+        cost += 2 * ((x > left) & (x < right) & (y > top) & (y < bottom)).sum(axis=1)
+        if self._taken:
+            taken = np.array(self._taken).T
+            overlaps = (left < taken[2]) & (right > taken[0]) & (top < taken[3]) & (bottom > taken[1])
+            cost += _OVERLAP * overlaps.sum(axis=1)
         return cost
 
 
@@ -120,4 +125,6 @@ def _sides(area: QRectF) -> _Sides:
 
 
 def _marks_along(start: Place, end: Place, step: float) -> Floats:
-    return np.linspace(start, end, int(min(120, np.abs(np.subtract(end, start)).max() / step)) + 2)
+    along = np.subtract(end, start)
+    gaps = int(min(120, np.abs(along).max() / step)) + 1
+    return np.arange(gaps + 1)[:, None] * (along / gaps) + start

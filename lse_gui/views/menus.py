@@ -82,7 +82,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
     add, session, exporter = partial(window.commands.add, menu), window.session, window.exporter
 
     def mark(name: str, state: RowState) -> None:
-        session.edit(name, edits.set_state, session.selection, state)
+        session.edit(name, lambda document: edits.set_state(document, session.selection, state))
 
     def paste() -> None:
         text, grid = QGuiApplication.clipboard().text(), window.focusWidget()

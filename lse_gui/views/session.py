@@ -1,7 +1,8 @@
 """The one path from a gesture to the screen: edit, new document, analysis, one signal."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
@@ -17,9 +18,13 @@ from lse_gui.model.history import History
 from lse_gui.model.preparing import prepared
 from lse_gui.model.ranges import framed
 from lse_gui.model.settings import EstimatorKey, Range
-from lse_gui.model.table import RowState
+from lse_gui.views.backlog import Act, Backlog
 from lse_gui.views.theme import Theme
 from lse_gui.views.worker import Worker
+
+T = TypeVar("T")
+# In seconds.
+_PATIENCE = 0.04
 
 
 class Session(QObject):
@@ -36,6 +41,7 @@ class Session(QObject):
     said = Signal(str)
     # Editors that wait for a pause in the typing should commit now.
     flushing = Signal()
+    gesture_cancelled = Signal()
     # A view wants another document to take this one's place.
     start_requested = Signal(object)
     # A view wants the document's own lesson played from a step.
@@ -51,6 +57,11 @@ class Session(QObject):
         # Fits that a lesson is about to reveal, for which the read-out keeps room.
         self.expected_fits: frozenset[EstimatorKey] = frozenset()
         self.worker = Worker(self)
+        self.backlog = Backlog(self.worker)
+        # Whether the worker's job is a part of a gesture. No other change may then overtake it.
+        self._working = False
+        self.worker.busy_changed.connect(self._follow_worker)
+        self.flushing.connect(self._catch_up)
         self.analysis = analyse(document)
         self._show(self.analysis)
 
@@ -59,12 +70,16 @@ class Session(QObject):
         return self.history.document
 
     def commit(self, document: Document, label: str, run: object = None) -> None:
+        if self._working:
+            return
         if ready := self._in_step(document):
             self.history.commit(ready, label, run)
         self._publish()
 
     def edit(self, label: str, change: Callable[..., Document], *arguments: Any) -> bool:
         """Commits `change(document, *arguments)`, or says why that cannot be done."""
+        if self._put_off(partial(self.edit, label, change, *arguments)):
+            return True
         if self.history.in_gesture:
             return False
         self.flushing.emit()
@@ -83,24 +98,55 @@ class Session(QObject):
         self.edit(label, lambda document: document.with_fits(**changes))
 
     def toggle_fit(self, key: EstimatorKey, *_: object) -> None:
-        self.set_fits(f"Switch {ESTIMATORS[key].name}", shown=self.document.fits.shown ^ {key})
+        self.edit(
+            f"Switch {ESTIMATORS[key].name}",
+            lambda document: document.with_fits(shown=document.fits.shown ^ {key}),
+        )
 
     def abandon(self) -> None:
-        """Gives up on a slow analysis, and on the change that asked for it."""
-        if self.worker.busy and self.history.undo_label:
+        """Gives up on a slow job, on the change that asked for it, and on any input that waits for it."""
+        if self._working or self.history.in_gesture:
+            self.cancel_gesture()
+        elif self.worker.busy and self.history.undo_label:
+            self.backlog.clear()
             self.undo()
 
     def preview(self, document: Document) -> None:
-        if ready := self._in_step(document):
+        if not self._working and (ready := self._in_step(document)):
             self.history.preview(ready)
             self._publish()
 
+    def preview_slowly(self, make: Callable[[], Document]) -> None:
+        """A frame of a gesture on many rows. It is made and analysed on the worker."""
+        self.history.preview(self.document)
+        before = self.history.before_gesture
+
+        def show(analysis: Analysis) -> None:
+            self.history.preview(analysis.document)
+            self._show(analysis)
+
+        self.work(lambda: prepared(analyse(make(), before)), show)
+
+    def work(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Runs a part of a gesture on the worker. If it takes more than a moment, later input queues up."""
+
+        def done(result: T) -> None:
+            then(result)
+            self.backlog.run()
+
+        self.worker.start(lambda progress: job(), done)
+        self._working = True
+        self.worker.wait(_PATIENCE)
+
     def cancel_gesture(self) -> None:
+        self.backlog.clear()
         self.history.cancel()
+        self.gesture_cancelled.emit()
         self._publish()
 
     def look(self, **display: Any) -> None:
-        self.amend(self.document.with_display(**display))
+        if not self._put_off(partial(self.look, **display)):
+            self.amend(self.document.with_display(**display))
 
     def pan(self, x_range: Range, y_range: Range) -> None:
         self._shift(self.panned, x_range=x_range, y_range=y_range)
@@ -110,23 +156,27 @@ class Session(QObject):
 
     def amend(self, document: Document) -> None:
         """A change that is no undo step."""
-        self.history.amend(document)
-        self._publish()
+        if not self._working:
+            self.history.amend(document)
+            self._publish()
 
     def watch(self, worker: Worker) -> None:
         """Has the status bar show a view's own long job, and offer to cancel it."""
         self.worker_added.emit(worker)
 
     def undo(self) -> None:
-        self.flushing.emit()
-        self.history.undo()
-        self._publish()
+        if not self._put_off(self.undo):
+            self.flushing.emit()
+            self.history.undo()
+            self._publish()
 
     def redo(self) -> None:
-        self.history.redo()
-        self._publish()
+        if not self._put_off(self.redo):
+            self.history.redo()
+            self._publish()
 
     def use_history(self, history: History) -> None:
+        self._catch_up()
         self.history, self.selection = history, NO_ROWS
         self._publish()
 
@@ -144,8 +194,24 @@ class Session(QObject):
             self.theme = theme
             self.theme_changed.emit()
 
+    def _put_off(self, act: Act) -> bool:
+        """Queues the act behind a gesture that is still being worked out, if there is one."""
+        waits = bool(self._working or self.backlog) and not self.backlog.running
+        if waits:
+            self.backlog.add(act)
+        return waits
+
+    def _catch_up(self) -> None:
+        """A save that follows a stroke must find all of it done."""
+        while (self._working or self.backlog) and not self.backlog.running:
+            self.worker.finish()
+            self.backlog.run()
+
+    def _follow_worker(self) -> None:
+        self._working = False
+
     def _shift(self, signal: SignalInstance, **display: Any) -> None:
-        if self.analysis.document is not self.document:
+        if self.analysis.document is not self.document or self._working:
             self.look(**display)
             return
         self.history.amend(self.document.with_display(**display))
@@ -174,6 +240,6 @@ class Session(QObject):
         before, table = self.analysis.document.table, analysis.document.table
         self.analysis = analysis
         if len(self.selection) and table is not before:
-            rows = self.selection[self.selection < table.size] if table.origin is before.origin else NO_ROWS
-            self.selection = rows[table.states(rows) != RowState.ERASED]
+            self.selection = table.remaining(self.selection) if table.origin is before.origin else NO_ROWS
         self.changed.emit()
+        self.backlog.run()

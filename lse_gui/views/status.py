@@ -15,7 +15,7 @@ from lse_gui.views.session import Session
 from lse_gui.views.widgets import Line, SessionView, button, holding, label, row
 from lse_gui.views.worker import Worker
 
-_MESSAGE_MS, _PATIENCE_MS = 7000, 150
+_MESSAGE_MS, _PATIENCE_MS = 7000, 100
 
 
 class Status(SessionView):
@@ -44,6 +44,8 @@ class Status(SessionView):
         self._expiry.timeout.connect(self._show_hint)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self.progress.show)
+        self._idle = QTimer(self, singleShot=True, interval=0)
+        self._idle.timeout.connect(self._hide_progress)
         session.said.connect(self.say)
         session.selection_changed.connect(self.refresh_if_visible)
         session.worker_added.connect(self._watch)
@@ -86,11 +88,16 @@ class Status(SessionView):
         if doing := next((name for worker, name in self._workers.items() if worker.busy), None):
             self._doing.setText(doing)
             self.bar.setRange(0, 0)
+            self._idle.stop()
             if not self._patience.isActive():
                 self._patience.start()
         else:
-            self._patience.stop()
-            self.progress.hide()
+            # The frames of a slow drag follow each other closely, and the bar should not flicker.
+            self._idle.start()
+
+    def _hide_progress(self) -> None:
+        self._patience.stop()
+        self.progress.hide()
 
     def _show_progress(self, done: float) -> None:
         self.bar.setRange(0, 1000 if done else 0)

@@ -1,7 +1,7 @@
 """Long jobs off the interface thread. Only the latest job's result is delivered."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -57,6 +57,11 @@ class Worker(QObject):
         while self._current:
             self._current[0].exception()
             self._deliver(self._current[0])
+
+    def wait(self, seconds: float) -> None:
+        """Delivers the result now, if the job ends within that time."""
+        if self._current and wait([future := self._current[0]], seconds).done:
+            self._deliver(future)
 
     def close(self) -> None:
         self._closed = True

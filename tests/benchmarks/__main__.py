@@ -16,6 +16,7 @@ GROUPS = {
     "drag": frames.drags,
     "frames": frames.other_frames,
     "edits": actions.edits,
+    "millions": actions.millions,
     "choices": actions.choices,
     "models": actions.models,
     "files": actions.files,

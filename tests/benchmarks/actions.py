@@ -16,6 +16,7 @@ from lse_gui.model.example import example
 from lse_gui.model.experiments.setup import start_experiment
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document, starting_points
+from lse_gui.model.ranges import with_prediction
 from tests.benchmarks.baselines import bare_frame, polyfit
 from tests.benchmarks.frames import SLIDER_MODELS, a_point
 from tests.benchmarks.timing import Row, Times, points, response, scatter, typical, window_on
@@ -27,9 +28,9 @@ def key(driver, sequence):
     return response(driver, QTest.keySequence, driver.window.scatter, QKeySequence(sequence))
 
 
-def stroke(driver, start):
+def stroke(driver, start, end=None):
     """The press, one move and the release."""
-    end = start + np.array([14, 9])
+    end = start + np.array([14, 9]) if end is None else end
     driver.mouse.move(start)
     return [
         response(driver, act, at)
@@ -62,22 +63,42 @@ def edits():
             for job, times in found.items():
                 if not note or job.startswith("Move"):
                     yield Row(job + note, typical(times), polyfit(rows), usual=50)
+    with window_on(scatter(MILLION)) as driver:
+        driver.key("E")
+        found = []
+        for _ in range(5):
+            found.append(max(stroke(driver, np.array(driver.pixel(0, 0)))))
+            driver.key("Ctrl+Z")
+        yield Row("Erase where they are thickest", typical(found), polyfit(MILLION), usual=50)
+
+
+def millions():
+    """Actions on 10,000,000 points, most of which go on in the background. Worst is the longest freeze."""
     with window_on(scatter(10 * MILLION)) as driver:
-        yield Row("Select all, 10,000,000", key(driver, "Ctrl+A"), polyfit(10 * MILLION), worst=FROZEN)
+        session, exporter, centre = driver.session, driver.window.exporter, np.array(driver.pixel(0, 0))
+
+        def row(job, *responses, usual=None, worst=FROZEN):
+            return Row(
+                job, Times(*np.max(responses, axis=0)), polyfit(10 * MILLION), usual=usual, worst=worst
+            )
+
+        yield row("Move a point: press, move or release", *stroke(driver, centre))
         driver.key("Escape", "E")
-        yield Row(
-            "Erase, 10,000,000",
-            Times(*np.max(stroke(driver, a_point(driver)), axis=0)),
-            polyfit(10 * MILLION),
-            worst=FROZEN,
+        yield row("Erase where they are thickest", *stroke(driver, centre))
+        yield row("Undo that", key(driver, "Ctrl+Z"))
+        driver.key("M")
+        yield row("Select all", key(driver, "Ctrl+A"))
+        yield row("Drag them all", *stroke(driver, centre))
+        driver.key("Ctrl+Z", "Escape")
+        yield row(
+            "Select half with a box", *stroke(driver, np.array([75.0, 15]), centre + np.array([0, 200]))
         )
-        yield Row(
-            "Zoom until sharp, 10,000,000",
-            typical(zoom(driver, 120) for _ in range(5)),
-            polyfit(10 * MILLION),
-            usual=200,
-            worst=16,
-        )
+        yield row("Exclude those", key(driver, "X"))
+        driver.key("Ctrl+Z", "Escape")
+        predicting = with_prediction(driver.document, driver.analysis, (1.0,))
+        yield row("A first prediction", response(driver, session.amend, predicting))
+        yield row("Copy both plots", response(driver, exporter.copy_picture, "both"))
+        yield row("Zoom until sharp", typical(zoom(driver, 120) for _ in range(5)), usual=200, worst=16)
 
 
 def choices():

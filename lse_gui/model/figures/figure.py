@@ -128,7 +128,8 @@ class Builder:
         """Adds a segment, labelled with its length if it has a name, in place of any that it would cover."""
         if self.geometry.is_zero(difference := end - start):
             return
-        length = difference.length
+        # Without the root's last few bits, an error of exactly 1.2 reads so.
+        length = float(f"{difference.length:.14g}")
         label = f"{self._say(name)} {number(length, min(self._digits, 3))}" if name else ""
         new = Segment(self.place(start), self.place(end), kind, role, label)
         self.figure.segments = [

@@ -1,13 +1,13 @@
 """The points at rest: as dots while they are few, and as counts on a fine grid when they are many."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.estimation.pools import Part, Pool
+from lse_gui.estimation.pools import Part, Pool, Rows
 from lse_gui.views.scatter.viewport import Viewport
 
 MOST_DOTS = 5000
@@ -31,20 +31,15 @@ class Axes:
     x: int
     y: int
 
-    def columns(self, part: Part) -> tuple[Floats, Floats]:
-        return part.column(self.x), part.column(len(part.x) + self.y)
+    def dots(self, parts: Iterable[Part]) -> Dots:
+        return joined([self._placed(part.row_numbers(), part.rows()) for part in parts])
 
-    def dots(self, parts: Iterable[Part], everywhere: bool = False) -> Dots:
-        """The parts' points inside the viewport or, if asked, all of them."""
-        found = []
-        for part in parts:
-            observations, targets, weights = part.rows()
-            x, y = observations[:, self.x], targets[:, self.y]
-            seen = slice(None) if everywhere else self.viewport.shows(x, y)
-            weights = None if weights is None else weights[seen]
-            pixels = self.viewport.pixels(x[seen], y[seen])
-            found.append(Dots(part.row_numbers(seen), observations[seen], y[seen], weights, pixels))
-        return joined(found)
+    def dots_in_view(self, part: Part) -> Dots:
+        return self._placed(*part.within(self.x, self.y, self.viewport.x_range, self.viewport.y_range))
+
+    def _placed(self, numbers: Indices, rows: Rows) -> Dots:
+        y = rows.y[:, self.y]
+        return Dots(numbers, rows.x, y, rows.weights, self.viewport.pixels(rows.x[:, self.x], y))
 
     def counts(self, parts: Iterable[Part], progress: Callable[[float], None] = lambda done: None) -> Indices:
         """How many points fall in each cell, shaped (rows, columns) like an image."""
@@ -54,7 +49,8 @@ class Axes:
         total = np.zeros((rows + 2) * (columns + 2), np.intp)
         for part in parts:
             progress(0)
-            x, y = self.columns(part)
+            observations, targets, _ = part.rows()
+            x, y = observations[:, self.x], targets[:, self.y]
             with np.errstate(over="ignore"):
                 across = (x - view.x_range[0]) * (1 / (CELL * view.per_pixel[0]))
                 down = (view.y_range[1] - y) * (1 / (CELL * view.per_pixel[1]))
@@ -85,6 +81,8 @@ class Cloud:
     # None where there are too many to draw one by one.
     dots: Dots | None
     counts: Indices | None = None
+    # When only a few of many are in view: those of each part, so that an edit looks at no other again.
+    in_view: dict[Part, Dots] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -95,13 +93,17 @@ class Cloud:
         progress: Callable[[float], None] = lambda done: None,
     ) -> "Cloud":
         if pool.count <= MOST_DOTS:
-            return cls(pool, axes, axes.dots(pool.parts(), everywhere=True))
+            return cls(pool, axes, axes.dots(pool.parts()))
         gone, new = changed_parts(pool, axes, earlier)
         counts = axes.counts(new, progress)
         if gone or len(new) < sum(1 for _ in pool.parts()):
             assert earlier and earlier.counts is not None
             counts += earlier.counts - axes.counts(gone)
-        return cls(pool, axes, axes.dots(pool.parts()) if counts.sum() <= MOST_DOTS else None, counts)
+        if counts.sum() > MOST_DOTS:
+            return cls(pool, axes, None, counts)
+        known = earlier.in_view if earlier and earlier.axes == axes else {}
+        in_view = {part: known.get(part) or axes.dots_in_view(part) for part in pool.parts()}
+        return cls(pool, axes, joined(list(in_view.values())), counts, in_view)
 
 
 def changed_parts(pool: Pool, axes: Axes, earlier: Cloud | None) -> tuple[set[Part], set[Part]]:

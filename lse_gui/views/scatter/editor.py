@@ -1,5 +1,7 @@
 """The scatter as an editor: mouse and key events become gestures."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
@@ -7,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, 
 from lse_gui.arrays import Floats
 from lse_gui.model import edits
 from lse_gui.model.example import EXAMPLE_TITLE
-from lse_gui.views.scatter.gestures import Gesture, MoveHandle, MoveRows, Pan
+from lse_gui.views.scatter.gestures import MANY_ROWS, Gesture, MoveHandle, MoveRows, Pan
 from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
 from lse_gui.views.scatter.picking import drawn_rows
 from lse_gui.views.scatter.plot import ScatterPlot
@@ -38,6 +40,7 @@ class ScatterEditor(ScatterPlot):
         # The handle that the keyboard has chosen, where no row is.
         self._chosen_handle: int | None = None
         session.changed.connect(self._drop_stale_state)
+        session.gesture_cancelled.connect(self._drop_gesture)
 
     def use_tool(self, name: str) -> None:
         self.toolbox.tool = name
@@ -77,38 +80,32 @@ class ScatterEditor(ScatterPlot):
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = _place(event)
-        if self._gesture or not self.stage or not self.stage.viewport.holds(at):
-            return
-        self._button, self._hover, self._chosen_handle, self.pointer = event.button(), None, None, at
-        self.session.set_highlight(None)
-        if event.button() != Qt.MouseButton.LeftButton:
-            self._gesture = Pan(self.session, self.stage, at)
-        else:
-            self._gesture = self._begin(at, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+        adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        self.session.backlog.add(partial(self._press, _place(event), event.button(), adding))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer, stage = _place(event), self.stage
-        if self._gesture:
-            self._gesture.move(self.pointer, event.modifiers())
-            if self.stage is stage:
-                self.redraw()
-        elif stage and TOOLS[self.toolbox.tool].round:
+        self.pointer, stage, backlog = _place(event), self.stage, self.session.backlog
+        if self._gesture or backlog:
+            backlog.add(
+                partial(self._move, self.pointer, event.modifiers()), partial(self._pass, self.pointer)
+            )
+        if self.stage is not stage or not stage:
+            return
+        if self._gesture or TOOLS[self.toolbox.tool].round:
             self.redraw()
-        elif stage and self.toolbox.tool == "move":
+        elif self.toolbox.tool == "move" and not backlog:
             self._hover_over(stage, self.pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._gesture and event.button() == self._button:
-            if self.pointer is None or (_place(event) != self.pointer).any():
-                self._gesture.move(_place(event), event.modifiers())
-            self._finish()
+        if self.pointer is None or (_place(event) != self.pointer).any():
+            self.mouseMoveEvent(event)
+        self.session.backlog.add(partial(self._finish, event.button()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._gesture:
+        if not self._gesture and not self.session.backlog:
             super().wheelEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -118,7 +115,8 @@ class ScatterEditor(ScatterPlot):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         # The release may never come, and what has been drawn so far must not be lost.
-        self._finish()
+        if self._gesture or self.session.backlog:
+            self.session.backlog.add(self._finish)
         super().focusOutEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -126,8 +124,7 @@ class ScatterEditor(ScatterPlot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, stage = Qt.Key(event.key()), self.stage
-        if key == Qt.Key.Key_Escape and self._gesture:
-            self._gesture = None
+        if key == Qt.Key.Key_Escape and (self._gesture or self.session.backlog):
             self.session.cancel_gesture()
         elif self._gesture or not stage or self.session.worker.busy:
             event.ignore()
@@ -155,8 +152,24 @@ class ScatterEditor(ScatterPlot):
         return bool(len(self.session.selection)) or self._chosen_handle is not None
 
     def select_all(self) -> None:
-        self.session.worker.finish()
-        self.session.select(drawn_rows(self.session.analysis))
+        session = self.session
+        session.backlog.add(lambda: session.work(partial(drawn_rows, session.analysis), session.select))
+
+    def _press(self, at: Floats, button: Qt.MouseButton, adding: bool) -> None:
+        if self._gesture or not self.stage or not self.stage.viewport.holds(at):
+            return
+        self._button, self._hover, self._chosen_handle, self.pointer = button, None, None, at
+        self.session.set_highlight(None)
+        left = button == Qt.MouseButton.LeftButton
+        self._gesture = self._begin(at, adding) if left else Pan(self.session, self.stage, at)
+
+    def _move(self, to: Floats, modifiers: Qt.KeyboardModifier) -> None:
+        if self._gesture:
+            self._gesture.move(to, modifiers)
+
+    def _pass(self, through: Floats) -> None:
+        if self._gesture:
+            self._gesture.pass_through(through)
 
     def _begin(self, at: Floats, adding: bool) -> Gesture | None:
         assert self.stage
@@ -176,13 +189,15 @@ class ScatterEditor(ScatterPlot):
             return None
         return tool.begin(press)
 
-    def _finish(self) -> None:
-        gesture, self._gesture = self._gesture, None
-        if gesture:
-            stage = self.stage
+    def _finish(self, button: Qt.MouseButton | None = None) -> None:
+        if (gesture := self._gesture) and button in (None, self._button):
+            self._gesture, stage = None, self.stage
             gesture.finish()
             if self.stage is stage:
                 self.redraw()
+
+    def _drop_gesture(self) -> None:
+        self._gesture = None
 
     def _drop_stale_state(self) -> None:
         """Undo, or a file opening, may have taken the document from under a gesture."""
@@ -227,10 +242,10 @@ class ScatterEditor(ScatterPlot):
             gesture: Gesture = MoveHandle(session, stage, origin, stage.handles[self._chosen_handle])
             gesture.move(moved, _NO_KEYS)
             gesture.finish()
-        elif len(rows := edits.placed_rows(session.document, session.selection)):
-            dragging = MoveRows(session, stage, origin, rows, int(rows[0]))
+        elif len(leaders := edits.placed_rows(session.document, session.selection[:MANY_ROWS])):
+            dragging = MoveRows(session, stage, origin, session.selection, int(leaders[0]))
             dragging.shift(moved, pull=1)
-            dragging.finish()
+            session.backlog.add(dragging.finish)
         else:
             Pan(session, stage, origin).move(-8 * pixels * direction, _NO_KEYS)
 

@@ -1,34 +1,46 @@
 """What a press, its moves and its release do. Each gesture is at most one undo step."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from lse_gui.arrays import Floats, Indices
+from lse_gui.caching import cached_property
 from lse_gui.errors import InputError
 from lse_gui.estimation.samples import FEW_VALUES, Values
 from lse_gui.model import edits
-from lse_gui.model.document import Grip
+from lse_gui.model.document import Document, Grip
 from lse_gui.model.numbers import counted
 from lse_gui.model.ranges import drawable
 from lse_gui.model.table import RowState
 from lse_gui.views.drawing import Drawing
-from lse_gui.views.scatter.picking import rows_in_box, rows_near
+from lse_gui.views.scatter.cloud import MOST_DOTS
+from lse_gui.views.scatter.picking import rows_along, rows_in_box
 from lse_gui.views.scatter.stage import Handle, Stage
 from lse_gui.views.session import Session
 
+T = TypeVar("T")
 # In pixels: a press that strays less than this is a click, and a discrete X holds a point this strongly.
 _CLICK, _PULL = 3, 8
+# A gesture that may take more rows than this is worked out on the worker.
+MANY_ROWS = 20_000
 
 
 class Gesture:
     def __init__(self, session: Session, stage: Stage, start: Floats) -> None:
         self.session, self.stage, self.start = session, stage, start
         self.before = session.document
+        self.heavy = self.before.table.size > MANY_ROWS
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
         """The pointer has moved with the button down."""
+
+    def pass_through(self, pointer: Floats) -> None:
+        """It was here on its way, while an earlier frame was being worked out."""
 
     def finish(self) -> None:
         """The button has come up."""
@@ -46,6 +58,18 @@ class Gesture:
         view, grid = self.stage.viewport, self.stage.grid if self.before.display.snap else (None, None)
         return view.tidy(x, 0, grid[0]), view.tidy(y, 1, grid[1])
 
+    def work(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
+        if self.heavy:
+            self.session.work(job, then)
+        else:
+            then(job())
+
+    def preview(self, make: Callable[[], Document]) -> None:
+        if self.heavy:
+            self.session.preview_slowly(make)
+        elif (document := make()) is not self.session.document:
+            self.session.preview(document)
+
     def commit(self, label: str) -> None:
         if self.session.history.in_gesture:
             done = edits.put_down(self.session.document)
@@ -61,10 +85,19 @@ class MoveRows(Gesture):
 
     def __init__(self, session: Session, stage: Stage, start: Floats, rows: Indices, pressed: int) -> None:
         super().__init__(session, stage, start)
-        table, chosen = self.before.table, self.before.variables
-        self._grip, self._lead = Grip(rows), int(np.searchsorted(rows, pressed))
-        self._x, self._y = (table.cells(table.index(name), rows) for name in (chosen.x_name, chosen.y_name))
-        self._columns = _discrete_values(stage)
+        self._rows, self._pressed, self._columns = rows, pressed, _discrete_values(stage)
+        self.heavy = len(rows) > MOST_DOTS
+
+    @cached_property
+    def _taken(self) -> tuple[Grip, Floats, Floats]:
+        """The rows that have a place on the axes, and those places."""
+        rows, table, chosen = (
+            edits.placed_rows(self.before, self._rows),
+            self.before.table,
+            self.before.variables,
+        )
+        x, y = (table.cells(table.index(name), rows) for name in (chosen.x_name, chosen.y_name))
+        return Grip(rows), x, y
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
         moved = pointer - self.start
@@ -75,18 +108,25 @@ class MoveRows(Gesture):
         self.shift(moved)
 
     def shift(self, pixels: Floats, pull: float = _PULL) -> None:
-        view, lead = self.stage.viewport, slice(self._lead, self._lead + 1)
-        across, down = view.per_pixel
-        x, y = self.placed(self._x[lead] + pixels[0] * across, self._y[lead] - pixels[1] * down)
+        self.preview(partial(self._shifted, pixels, pull))
+
+    def finish(self) -> None:
+        if self.session.history.in_gesture:
+            label = "Move " + counted(len(self._taken[0].rows), "point")
+            self.work(
+                partial(edits.put_down, self.session.document), lambda done: self.session.commit(done, label)
+            )
+
+    def _shifted(self, pixels: Floats, pull: float) -> Document:
+        (grip, xs, ys), (across, down) = self._taken, self.stage.viewport.per_pixel
+        lead = int(grip.rows.searchsorted(self._pressed))
+        x, y = self.placed(xs[lead : lead + 1] + pixels[0] * across, ys[lead : lead + 1] - pixels[1] * down)
         if len(self._columns):
             nearest = self._columns[np.abs(self._columns - x).argmin()]
             x = np.where(np.abs(nearest - x) < pull * across, nearest, x)
-        x = _carried(self._x, self._lead, x[0]) if pixels[0] else self._x
-        y = _carried(self._y, self._lead, y[0]) if pixels[1] else self._y
-        self.session.preview(edits.hold(self.before, self._grip, x, y))
-
-    def finish(self) -> None:
-        self.commit("Move " + counted(len(self._grip.rows), "point"))
+        x = _carried(xs, lead, float(x[0])) if pixels[0] else xs
+        y = _carried(ys, lead, float(y[0])) if pixels[1] else ys
+        return edits.hold(self.before, grip, x, y)
 
 
 class MoveHandle(Gesture):
@@ -119,8 +159,11 @@ class SelectBox(Gesture):
         self._end = pointer
 
     def finish(self) -> None:
+        self.work(self._chosen, self.session.select)
+
+    def _chosen(self) -> Indices:
         rows = rows_in_box(self.stage, self.start, self._end)
-        self.session.select(np.union1d(self._kept, rows) if len(self._kept) else rows)
+        return np.union1d(self._kept, rows) if len(self._kept) else rows
 
     def draw(self, drawing: Drawing) -> None:
         area = QRectF(QPointF(*self.start), QPointF(*self._end)).normalized()
@@ -158,6 +201,12 @@ class Spray(Gesture):
         self.move(start, Qt.KeyboardModifier.NoModifier)
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
+        self.pass_through(pointer)
+        held = self.session.document.held
+        if len(self._x) > (held.count if held else 0):
+            self.session.preview(edits.hold(self.before, self._grip, self._x, self._y))
+
+    def pass_through(self, pointer: Floats) -> None:
         self._owed += self._density * float(np.linalg.norm(pointer - self._last)) / self._radius
         count, self._owed = int(self._owed), self._owed % 1
         along, distance, turn = self._random.random((3, count, 1))
@@ -169,7 +218,6 @@ class Spray(Gesture):
         if len(pixels):
             x, y = self.placed(*self.stage.viewport.data(pixels))
             self._x, self._y = np.append(self._x, x), np.append(self._y, y)
-            self.session.preview(edits.hold(self.before, self._grip, self._x, self._y))
 
     def finish(self) -> None:
         self.commit("Brush")
@@ -178,14 +226,19 @@ class Spray(Gesture):
 class Erase(Gesture):
     def __init__(self, session: Session, stage: Stage, start: Floats, radius: float) -> None:
         super().__init__(session, stage, start)
-        self._radius, self._last = radius, start
+        self._radius, self._path = radius, [start]
         self.move(start, Qt.KeyboardModifier.NoModifier)
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
-        (rows, _), self._last = rows_near(self.stage, self._last, pointer, self._radius), pointer
-        erased = edits.set_state(self.session.document, rows, RowState.ERASED)
-        if erased is not self.session.document:
-            self.session.preview(erased)
+        document, path, self._path = self.session.document, np.array([*self._path, pointer]), [pointer]
+        self.preview(
+            lambda: edits.set_state(document, rows_along(self.stage, path, self._radius), RowState.ERASED)
+        )
+
+    def pass_through(self, pointer: Floats) -> None:
+        # Each corner costs a pass over the rows nearby, and those closer than this hardly change the stroke.
+        if np.linalg.norm(pointer - self._path[-1]) > self._radius / 3:
+            self._path.append(pointer)
 
     def finish(self) -> None:
         self.commit("Erase")
@@ -203,6 +256,8 @@ class Pan(Gesture):
 
 def _carried(values: Floats, lead: int, to: float) -> Floats:
     """All the values, moved as far as takes the leading one to `to`."""
+    if len(values) == 1:
+        return np.array([to])
     moved = values + (to - values[lead])
     # Rows in line with the leader stay in line, and sums such as 0.1 + 0.2 stay tidy.
     size = np.abs([to, values[lead]]).max()

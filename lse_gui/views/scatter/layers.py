@@ -12,7 +12,6 @@ UNDER_POINTS: tuple[Layer, ...] = (
     trials.draw_truth,
     residuals.draw_residuals,
     trials.draw_held_out,
-    marks.draw_excluded,
 )
 OVER_POINTS: tuple[Layer, ...] = (
     law.draw_slice,

@@ -1,31 +1,15 @@
-"""Marks over the points: the selection, excluded rows, the point of means, and the prediction."""
+"""Marks over the points: the selection, the point of means, and the prediction."""
 
 import numpy as np
 
 from lse_gui.model.document import Document
 from lse_gui.model.numbers import value_text
 from lse_gui.model.readout import NO_VALUE, prediction_text
-from lse_gui.views.scatter.cloud import MOST_DOTS
 from lse_gui.views.scatter.picking import positions
-from lse_gui.views.scatter.points import dot_radius, draw_counts
+from lse_gui.views.scatter.points import dot_radius
 from lse_gui.views.scatter.stage import Handle, Stage
 
 _MOST_RINGS = 400
-
-
-def draw_excluded(stage: Stage) -> None:
-    sampled = stage.analysis.sampled
-    if not sampled or not sampled.excluded.count:
-        return
-    if sampled.excluded.count > MOST_DOTS:
-        draw_counts(stage.drawing, stage.axes.counts(sampled.excluded.parts()), stage.viewport, "error")
-        return
-    dots, held = stage.axes.dots(sampled.excluded.parts()), stage.analysis.document.held
-    pixels = dots.pixels[~np.isin(dots.rows, held.grip.rows)] if held else dots.pixels
-    radius = dot_radius(stage.theme, sampled.count + len(pixels))
-    stage.drawing.discs(
-        pixels, radius, stage.theme.pen("neutral", 1.2 if len(pixels) < 200 else 0, opacity=0.8)
-    )
 
 
 def draw_selection(stage: Stage) -> None:

@@ -1,51 +1,78 @@
 """Finding the rows under the pointer or inside a box."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.estimation.pools import Part
+from lse_gui.estimation.pools import Part, Rows
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.views.scatter.stage import Stage
 
+# In pixels.
+_HEAD_START = 2
+
 
 def drawn_rows(analysis: Analysis) -> Indices:
-    return _ascending([part.row_numbers(np.arange(part.count)) for part in _parts(analysis)])
+    return _ascending([part.row_numbers() for part in _parts(analysis)])
 
 
 def rows_in_box(stage: Stage, first: Floats, second: Floats) -> Indices:
     """The ascending rows between two pixel corners."""
-    x, y = map(np.sort, stage.viewport.data(np.array([first, second])))
-    rows = []
+    return _ascending([_in_box(stage, part, first, second)[0] for part in _parts(stage.analysis)])
+
+
+def nearest_row(stage: Stage, place: Floats, reach: float) -> int | None:
+    """The row that a press on a pixel takes, if any is within reach. A selected one has a head start."""
+    best, least, selection = None, np.inf, stage.selection
     for part in _parts(stage.analysis):
-        across, down = stage.axes.columns(part)
-        rows.append(
-            part.row_numbers(
-                np.flatnonzero((across >= x[0]) & (across <= x[1]) & (down >= y[0]) & (down <= y[1]))
-            )
-        )
-    return _ascending(rows)
+        rows, x, y = _pixels_around(stage, part, place[None], reach)
+        if len(rows):
+            distances = np.hypot(x - place[0], y - place[1])
+            selected = selection.searchsorted(rows, "right") > selection.searchsorted(rows)
+            scores = np.where(distances <= reach, distances - _HEAD_START * selected, np.inf)
+            if scores.min() < least:
+                best, least = int(rows[scores.argmin()]), float(scores.min())
+                reach = min(reach, least + _HEAD_START)
+    return best
+
+
+def rows_along(stage: Stage, path: Floats, reach: float) -> Indices:
+    """The ascending rows within reach of a stroke through some pixels, shaped (points, 2)."""
+    taken = []
+    for part in _parts(stage.analysis):
+        rows, x, y = _pixels_around(stage, part, path, reach)
+        near = np.zeros(len(rows), bool)
+        for start, end in pairwise(path) if len(rows) else ():
+            near |= _square_distances(x, y, start, end) <= reach**2
+        taken.append(rows[near])
+    return _ascending(taken)
+
+
+def _square_distances(x: Floats, y: Floats, start: Floats, end: Floats) -> Floats:
+    x, y, (run, rise) = x - start[0], y - start[1], (end - start).tolist()
+    share = ((x * run + y * rise) / (run**2 + rise**2 or 1)).clip(0, 1)
+    return (x - share * run) ** 2 + (y - share * rise) ** 2
+
+
+def _pixels_around(stage: Stage, part: Part, path: Floats, reach: float) -> tuple[Indices, Floats, Floats]:
+    """The part's rows in the box that holds the path and its reach, and their pixels."""
+    axes, view = stage.axes, stage.viewport
+    numbers, rows = _in_box(stage, part, path.min(axis=0) - reach, path.max(axis=0) + reach)
+    return numbers, view.across(rows.x[:, axes.x]), view.down(rows.y[:, axes.y])
+
+
+def _in_box(stage: Stage, part: Part, first: Floats, second: Floats) -> tuple[Indices, Rows]:
+    x, y = (sorted(ends.tolist()) for ends in stage.viewport.data(np.array([first, second])))
+    return part.within(stage.axes.x, stage.axes.y, (x[0], x[1]), (y[0], y[1]))
 
 
 def _ascending(runs: list[Indices]) -> Indices:
     rows = np.concatenate([NO_ROWS, *runs])
     rows.sort(kind="stable")
     return rows
-
-
-def rows_near(stage: Stage, start: Floats, end: Floats, reach: float) -> tuple[Indices, Floats]:
-    """The ascending rows within reach of a stroke between two pixels, and their distances from it."""
-    rows, view = (
-        rows_in_box(stage, np.minimum(start, end) - reach, np.maximum(start, end) + reach),
-        stage.viewport,
-    )
-    x, y = positions(stage, rows)
-    x, y, (run, rise) = view.across(x) - start[0], view.down(y) - start[1], end - start
-    share = np.clip((x * run + y * rise) / (run**2 + rise**2 or 1), 0, 1)
-    distances = np.sqrt((x - share * run) ** 2 + (y - share * rise) ** 2)
-    return rows[distances <= reach], distances[distances <= reach]
 
 
 def positions(stage: Stage, rows: Indices, in_hand: slice | None = None) -> tuple[Floats, Floats]:

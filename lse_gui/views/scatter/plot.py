@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
 from lse_gui.arrays import Floats
+from lse_gui.estimation.pools import Pool
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.ranges import drawable
 from lse_gui.model.readout import scatter_description
@@ -19,9 +20,9 @@ from lse_gui.model.ticks import Ticks, ticks
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.easing import Glide
 from lse_gui.views.labels import Labels
-from lse_gui.views.scatter.cloud import MOST_DOTS, Axes, Dots, joined
+from lse_gui.views.scatter.cloud import Axes, Dots, joined
 from lse_gui.views.scatter.layers import OVER_POINTS, UNDER_POINTS
-from lse_gui.views.scatter.points import RestingPoints, draw_counts, draw_dots
+from lse_gui.views.scatter.points import MOST_SHAPES, Points, draw_dots
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.tracing import Tracer
 from lse_gui.views.scatter.viewport import Viewport
@@ -29,6 +30,7 @@ from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
 
 _MOST_MASSES = 300
+_NO_ROWS = Pool(())
 # The same one serves from frame to frame, with what it has worked out.
 _viewport = lru_cache(2)(Viewport)
 
@@ -59,9 +61,11 @@ class ScatterPlot(pg.PlotWidget):
 
     def __init__(self, session: Session, as_shapes: bool = False) -> None:
         super().__init__(enableMenu=False)
-        self.session, self._as_shapes = session, as_shapes
+        self.session = session
         self.stage: Stage | None = None
-        self.resting, self._tracer = RestingPoints(self), Tracer(self, at_once=as_shapes)
+        self.all_points = [Points(self, role, as_shapes) for role in ("points", "accent", "error")]
+        self.resting, self._in_hand, self._excluded = self.all_points
+        self._tracer = Tracer(self, at_once=as_shapes)
         self._sheet = _Sheet(self.viewport(), Drawing(session.theme))
         self._memory: dict[str, int] = {}
         self._axes_for: object = None
@@ -86,7 +90,11 @@ class ScatterPlot(pg.PlotWidget):
                 else QGraphicsItem.CacheMode.DeviceCoordinateCache
             )
         self.box.sigRangeChanged.connect(self._range_moved)
-        for signal in (self.box.sigResized, self.resting.sharpened, self._tracer.sharpened):
+        for signal in (
+            self.box.sigResized,
+            *(each.sharpened for each in self.all_points),
+            self._tracer.sharpened,
+        ):
             signal.connect(self.redraw)
         for signal in (
             session.changed,
@@ -134,7 +142,8 @@ class ScatterPlot(pg.PlotWidget):
             chosen.x_name,
             chosen.y_name,
         ):
-            self.resting.forget()
+            for points in self.all_points:
+                points.forget()
         if self._glide_due and before and before.analysis is not analysis:
             self._glide_due, self._departure = False, before.heights
             self._glide.restart()
@@ -169,21 +178,20 @@ class ScatterPlot(pg.PlotWidget):
     def _points(self, analysis: Analysis, axes: Axes) -> tuple[Dots | None, Callable[[Stage], None]]:
         if not (sampled := analysis.sampled):
             return _masses(analysis, axes), lambda stage: None
-        resting = self.resting.update(sampled.at_rest, axes, self._as_shapes)
-        in_hand = list(sampled.in_hand.parts()) if sampled.in_hand else []
-        moving = (
-            axes.dots(in_hand, everywhere=True) if sum(part.count for part in in_hand) <= MOST_DOTS else None
-        )
+        in_hand, excluded, view = sampled.in_hand or _NO_ROWS, sampled.excluded, axes.viewport
+        resting, few = self.resting.update(sampled.at_rest, axes), in_hand.count <= MOST_SHAPES
+        moving = axes.dots(in_hand.parts()) if few else self._in_hand.update(in_hand, axes)
+        if few:
+            self._in_hand.forget()
+        self._excluded.update(excluded, axes) if excluded.count else self._excluded.forget()
         dots = None if resting is None or moving is None else joined([resting, moving])
         count = sampled.count if dots is None else len(dots.y)
 
         def draw(stage: Stage) -> None:
-            self.resting.draw(
-                stage.drawing, axes.viewport, count, None if self._as_shapes else self.devicePixelRatioF()
-            )
-            if moving is None:
-                draw_counts(stage.drawing, axes.counts(in_hand), axes.viewport, "accent")
-            elif len(moving.y):
+            self._excluded.draw(stage.drawing, view, sampled.count + excluded.count)
+            self.resting.draw(stage.drawing, view, count)
+            self._in_hand.draw(stage.drawing, view, count)
+            if few and moving is not None and len(moving.y):
                 heaviest = None if dots is None or dots.weights is None else float(dots.weights.max())
                 draw_dots(stage.drawing, moving, count, heaviest)
 

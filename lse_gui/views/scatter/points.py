@@ -6,6 +6,7 @@ from operator import methodcaller
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QWidget
 
 from lse_gui.arrays import Floats, Indices
 from lse_gui.estimation.pools import Pool
@@ -19,18 +20,20 @@ from lse_gui.views.worker import Worker
 _ROWS_A_FRAME = 400_000
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_LONE = 1500
+# More dots than this are quicker to stamp than to draw.
+MOST_SHAPES = 600
 
 
 def dot_radius(theme: Theme, count: int) -> float:
     return theme.px(5.0 if count <= 20 else 4.2 if count <= 100 else 3.2 if count <= 600 else 2.2)
 
 
-def draw_dots(drawing: Drawing, dots: Dots, count: int, heaviest: float | None, role: str = "points") -> None:
+def draw_dots(drawing: Drawing, dots: Dots, count: int, heaviest: float | None) -> None:
     """A weight shows as the area of its dot."""
     radius: float | Floats = dot_radius(drawing.theme, count)
     if dots.weights is not None and heaviest:
         radius = np.clip(2.4 * radius * np.sqrt(dots.weights / heaviest), 1.5, 5 * radius)
-    drawing.discs(dots.pixels, radius, None, drawing.theme.colour(role, 0.8 if count <= 100 else 0.55))
+    drawing.discs(dots.pixels, radius, None, drawing.theme.colour("points", 0.8 if count <= 100 else 0.55))
 
 
 def _stamp_dots(drawing: Drawing, dots: Dots, count: int, pixel_ratio: float) -> None:
@@ -50,7 +53,7 @@ def shaded(levels: Indices, opacities: Floats, colour: QColor) -> QImage:
     return QImage(pixels.data, levels.shape[1], levels.shape[0], _FORMAT).copy()
 
 
-def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str = "points") -> None:
+def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str) -> None:
     """Darker where there are more, by the logarithm. A point with few neighbours is drawn as a dot."""
     most = max(int(counts.max()), 4)
     levels = np.arange(min(most, 65_535) + 1)
@@ -66,25 +69,44 @@ def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str
     drawing.discs(centres, drawing.theme.px(1.8), None, drawing.theme.colour(role, 0.6))
 
 
-class RestingPoints(QObject):
-    """Keeps the picture of the rows at rest. While a new one is being counted, the last is stretched."""
+def draw_cloud(drawing: Drawing, cloud: Cloud, count: int, pixel_ratio: float | None, role: str) -> None:
+    """Rows whose role is "error" are excluded ones, and are drawn as rings."""
+    dots, theme = cloud.dots, drawing.theme
+    if dots is None:
+        assert cloud.counts is not None
+        draw_counts(drawing, cloud.counts, cloud.axes.viewport, role)
+    elif role == "error":
+        pen = theme.pen("neutral", 1.2 if len(dots.y) < 200 else 0, opacity=0.8)
+        drawing.discs(dots.pixels, dot_radius(theme, count), pen)
+    elif pixel_ratio and dots.weights is None and len(dots.y) > MOST_SHAPES:
+        _stamp_dots(drawing, dots, count, pixel_ratio)
+    else:
+        draw_dots(drawing, dots, count, None if dots.weights is None else float(dots.weights.max(initial=0)))
+
+
+class Points(QObject):
+    """Keeps the picture of some rows. While a new one is being counted, the last is stretched.
+
+    For a file, `as_shapes` counts at once and draws every dot as a shape.
+    """
 
     sharpened = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QWidget, role: str, as_shapes: bool) -> None:
         super().__init__(parent)
+        self._widget, self._role, self._as_shapes = parent, role, as_shapes
         self.cloud: Cloud | None = None
         self.worker = Worker(self)
         self._wanted: tuple[Pool, Axes] | None = None
         self.picture = QImage()
         self._pictured: object = None
 
-    def update(self, pool: Pool, axes: Axes, at_once: bool) -> Dots | None:
+    def update(self, pool: Pool, axes: Axes) -> Dots | None:
         """Returns the dots, if there are few enough and they are up to date."""
         if (pool, axes) != self._wanted:
             self._wanted, earlier = (pool, axes), self.cloud
             gone, new = changed_parts(pool, axes, earlier)
-            if at_once or sum(part.count for part in gone | new) <= _ROWS_A_FRAME:
+            if self._as_shapes or sum(part.count for part in gone | new) <= _ROWS_A_FRAME:
                 self.worker.cancel()
                 self.cloud = Cloud.of(pool, axes, earlier)
             else:
@@ -95,40 +117,22 @@ class RestingPoints(QObject):
         self.worker.cancel()
         self.cloud = self._wanted = self._pictured = None
 
-    def draw(self, drawing: Drawing, viewport: Viewport, count: int, pixel_ratio: float | None) -> None:
-        """With no pixel ratio the dots are drawn as shapes, for a vector file."""
+    def draw(self, drawing: Drawing, viewport: Viewport, count: int) -> None:
+        """The size of a dot is that for `count` of them."""
         if not (cloud := self.cloud):
             return
-        if pixel_ratio is None:
-            self._shapes(drawing, cloud, count)
+        if self._as_shapes:
+            draw_cloud(drawing, cloud, count, None, self._role)
             return
-        theme, was = drawing.theme, cloud.axes.viewport
-        key = cloud, theme, pixel_ratio, dot_radius(theme, count)
-        if self._pictured != key:
-            self._pictured, self.picture = key, self._render(theme, cloud, count, pixel_ratio)
-        image = self.picture
+        theme, was, pixel_ratio = drawing.theme, cloud.axes.viewport, self._widget.devicePixelRatioF()
+        if self._pictured != (key := (cloud, theme, pixel_ratio, dot_radius(theme, count))):
+            draw_cloud(shapes := Drawing(theme), cloud, count, pixel_ratio, self._role)
+            self._pictured, self.picture = key, shapes.rendered(was.area, pixel_ratio)
         if was == viewport:
-            drawing.add(methodcaller("drawImage", QPointF(was.left, was.top), image))
+            drawing.add(methodcaller("drawImage", QPointF(was.left, was.top), self.picture))
         else:
             corners = viewport.pixels(np.array(was.x_range), np.array(was.y_range[::-1]))
-            drawing.image(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
-
-    def _render(self, theme: Theme, cloud: Cloud, count: int, pixel_ratio: float) -> QImage:
-        view, shapes = cloud.axes.viewport, Drawing(theme)
-        if cloud.dots is not None and cloud.dots.weights is None and len(cloud.dots.y) > 600:
-            _stamp_dots(shapes, cloud.dots, count, pixel_ratio)
-        else:
-            self._shapes(shapes, cloud, count)
-        return shapes.rendered(view.area, pixel_ratio)
-
-    @staticmethod
-    def _shapes(drawing: Drawing, cloud: Cloud, count: int) -> None:
-        if cloud.dots is not None:
-            weights = cloud.dots.weights
-            heaviest = None if weights is None or not len(weights) else float(weights.max())
-            draw_dots(drawing, cloud.dots, count, heaviest)
-        elif cloud.counts is not None:
-            draw_counts(drawing, cloud.counts, cloud.axes.viewport)
+            drawing.image(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), self.picture)
 
     def _arrived(self, cloud: Cloud) -> None:
         self.cloud = cloud

@@ -8,11 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from lse_gui.arrays import Floats
-from lse_gui.model.edits import placed_rows
 from lse_gui.model.shapes import Shape
 from lse_gui.views.scatter import gestures
 from lse_gui.views.scatter.gestures import Gesture
-from lse_gui.views.scatter.picking import rows_near
+from lse_gui.views.scatter.picking import nearest_row
 from lse_gui.views.scatter.stage import Handle, Stage
 from lse_gui.views.session import Session
 
@@ -58,20 +57,17 @@ def _move(press: Press) -> Gesture | None:
     session, stage, at = press[:3]
     if handle := handle_at(stage, at):
         return gestures.MoveHandle(session, stage, at, handle)
-    rows, distances = rows_near(stage, at, at, stage.theme.px(REACH))
-    if not len(rows):
+    if (row := nearest_row(stage, at, stage.theme.px(REACH))) is None:
         return gestures.SelectBox(session, stage, at, press.adding)
-    selected = np.isin(rows, session.selection)
-    nearest = int(np.argmin(distances - 2 * selected))
-    row = rows[nearest : nearest + 1]
+    others = session.selection
+    place = int(others.searchsorted(row))
+    selected = place < len(others) and others[place] == row
     if press.adding:
-        session.select(np.setxor1d(session.selection, row))
+        session.select(np.delete(others, place) if selected else np.insert(others, place, row))
         return None
-    if not selected[nearest]:
-        session.select(row)
-    return gestures.MoveRows(
-        session, stage, at, placed_rows(session.document, session.selection), int(row[0])
-    )
+    if not selected:
+        session.select(np.array([row]))
+    return gestures.MoveRows(session, stage, at, session.selection, row)
 
 
 def reshape_model(press: Press, tool: Tool) -> None:

@@ -42,8 +42,7 @@ class Cells(QAbstractTableModel):
         if [id(block.states) for block in before.table.blocks] != [
             id(block.states) for block in table.blocks
         ]:
-            whole = all(block.states.max() < RowState.ERASED for block in table.blocks)
-            rows = None if whole else np.flatnonzero(table.states() != RowState.ERASED)
+            rows = np.flatnonzero(table.states() != RowState.ERASED) if table.has_erased else None
             count = table.size if rows is None else len(rows)
         same_source = table.origin is before.table.origin and len(table.columns) == len(before.table.columns)
         if same_source and count > self._count:
