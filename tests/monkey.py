@@ -87,6 +87,8 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|Infinity)\b")
 
 
 class Monkey:
+    patience = 0.8
+
     def __init__(self, driver, seed):
         self.driver, self.window, self.random = driver, driver.window, random.Random(seed)
         self.dismissals = 0
@@ -111,7 +113,13 @@ class Monkey:
         else:
             self.random.choices(list(self.acts), list(self.acts.values()))[0]()
         # Now and then the next act comes while a job is still running.
-        self.driver.settle() if self.random.random() < 0.8 else QApplication.processEvents()
+        if self.random.random() < self.patience:
+            self.driver.settle()
+            session = self.driver.session
+            assert not session.is_behind and not session.history.in_gesture and not session.document.held
+            assert session.analysis.document is session.document
+        else:
+            QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         check_consistent(self.driver.document)
         shown = [text for canvas in self.visible(Canvas) for text, _ in canvas.drawing.texts]
@@ -214,7 +222,10 @@ class Monkey:
 
     def start(self):
         numbers = np.random.default_rng(self.random.randrange(1000))
-        rows, scale = self.random.choice([1, 2, 3, 40, 700, 9000]), self.random.choice([1, 1, 1e-90, 1e90])
+        rows, scale = (
+            self.random.choice([1, 2, 3, 40, 700, 9000, 140_000]),
+            self.random.choice([1, 1, 1e-90, 1e90]),
+        )
         x = numbers.normal(
             self.random.choice([0, 1e9]), 1, (rows, self.random.choice([1, 1, 1, 2, 4]))
         ).round(self.random.choice([0, 9]))

@@ -40,12 +40,11 @@ class Bins:
             return self._by_edges(x)
         edges = self._halves[::2]
         place = x.clip(edges[0], edges[-2] / 2 + edges[-1] / 2) - edges[0]
-        place /= self.high - self.low
-        place *= self.count
+        place /= (span := edges[-1] - edges[0])
+        place *= len(edges) - 1
         index = place.astype(np.intp)
         # Rounding can put a value on the wrong side of an edge, so near one the edges themselves decide.
-        rounding = math.ulp(max(-edges[0], edges[-1])) / (self.high - self.low) * self.count
-        doubt = 8 * (EPSILON * len(edges) + rounding)
+        doubt = 8 * len(edges) * (EPSILON + math.ulp(max(-edges[0], edges[-1])) / span)
         place -= index
         near = ((place < doubt) | (place > 1 - doubt)).nonzero()[0]
         index -= _SPARE

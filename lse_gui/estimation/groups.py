@@ -17,6 +17,8 @@ from lse_gui.estimation.source import monomials, recentre
 
 # Floats, or rationals when the sums are exact: the same code serves both.
 Numbers = NDArray[Any]
+# Subtraction may magnify the rounding of a sum of squares this many times, and that of a group's mean.
+MOST_CANCELLED, _MOST_THINNED = 3, 100
 
 
 class GroupSums(NamedTuple):
@@ -83,9 +85,18 @@ class Grouped:
         merged = _pooled(*distinct_rows(keys), counts, means, powers)
         return GroupSums(*merged[:4], sum(within, merged.within), sum(leaks, merged.leaks))
 
-    def without(self, whole: GroupSums, part: GroupSums) -> GroupSums:
+    def without(self, whole: GroupSums, part: GroupSums, handled: GroupSums) -> GroupSums | None:
+        """The digits are kept if much of the error is left, and of each group a fair part or nothing."""
         opposite = GroupSums(part.keys, -part.counts, part.means, -part.powers, -part.within, -part.leaks)
-        return self.merge([whole, opposite])
+        # A weight that cancels to nothing fails the test below.
+        with np.errstate(all="ignore"):
+            left = self.merge([whole, opposite])
+        _, where = distinct_rows(np.concatenate([left.keys, handled.keys]))
+        weights = handled.powers[where[: len(left.keys)], 0]
+        sound = (_MOST_THINNED * left.powers[:, 0] >= weights).all() and (
+            MOST_CANCELLED * left.within.diagonal() >= handled.within.diagonal()
+        ).all()
+        return left if self.exact or sound else None
 
 
 def distinct_rows(x: Floats) -> tuple[Floats, Indices]:

@@ -13,6 +13,7 @@ from lse_gui.estimation.bins import Bins
 T = TypeVar("T")
 _SUMMARIES_KEPT = 24
 _FEW_PARTS = 3
+_PACKED_ROWS = 32_768
 Span = tuple[float, float]
 
 
@@ -39,15 +40,8 @@ class Summary(Hashable, Protocol[T]):
 class Reversible(Protocol[T]):
     """A summary from which that of some of its rows can be taken again."""
 
-    def without(self, whole: T, part: T) -> T: ...
-
-
-class Change(NamedTuple):
-    """How a pool differs from an earlier one, whose summaries are `known`."""
-
-    known: dict[Hashable, Any]
-    rows: "Pool"
-    removed: bool
+    def without(self, whole: T, part: T, handled: T) -> T | None:
+        """None if that would cost digits. Rounding is in proportion to `handled`: every row ever summed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,22 +114,33 @@ class Part(_Remembering):
         if stop - start == self.count:
             return self
         first, last = (self.row_numbers()[[start, stop - 1]] - self.first_row).tolist()
-        rows = slice(first, last + 1)
+        return self.sliced(slice(first, last + 1))
+
+    def sliced(self, rows: slice) -> "Part":
         x, y = (tuple(column[rows] for column in columns) for columns in (self.x, self.y))
         weights = None if self.weights is None else self.weights[rows]
-        return Part(
-            x,
-            y,
-            weights,
-            None if self.keep is None else self.keep[rows],
-            self.rounding,
-            self.first_row + first,
-        )
+        keep = None if self.keep is None else self.keep[rows]
+        return Part(x, y, weights, keep, self.rounding, self.first_row + rows.start)
 
-    def less(self, other: "Part") -> "Part":
-        """The rows that this keeps and the other, of the same columns, does not."""
-        gone = np.zeros(len(self.y[0]), bool) if other.keep is None else ~other.keep
-        return replace(self, keep=gone if self.keep is None else gone & self.keep)
+    def less(self, other: "Part | None") -> "Part":
+        """The rows that the other does not keep, in the same places and with the same values."""
+        if other is None or self._form != other._form:
+            return self
+        size = min(len(self.y[0]), len(other.y[0]))
+        same = np.zeros(len(self.y[0]), bool)
+        same[:size] = True if other.keep is None else other.keep[:size]
+        for mine, theirs in zip(self._columns, other._columns, strict=True):
+            if mine is not theirs:
+                same[:size] &= mine[:size] == theirs[:size]
+        return replace(self, keep=~same if self.keep is None else ~same & self.keep)
+
+    @property
+    def _columns(self) -> tuple[Floats, ...]:
+        return self.x + self.y + (() if self.weights is None else (self.weights,))
+
+    @property
+    def _form(self) -> object:
+        return len(self.x), len(self.y), self.weights is None, self.rounding
 
     def _kept(self) -> Indices | slice:
         return slice(None) if self.keep is None else self.keep.nonzero()[0]
@@ -149,7 +154,9 @@ class Pool(_Remembering):
     """Parts and other pools taken together. An empty pool has no summaries."""
 
     members: tuple["Part | Pool", ...]
-    change: Change | None = None
+    earlier: "Earlier | None" = None
+    # For each summary that came by subtraction, that of every row which has gone into it or out.
+    _handled: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def count(self) -> int:
@@ -174,49 +181,55 @@ class Pool(_Remembering):
             first += part.count
         return Pool(tuple(parts))
 
-    def grown_from(self, earlier: "Pool", added: "Pool") -> "Pool":
-        """This pool, known to be the rows of the other two. What the earlier has summed stays summed."""
-        return Pool(self.members, Change(earlier._summaries, added, removed=False))
+    def after(self, earlier: "Pool") -> "Pool":
+        """This pool of parts, free to get its summaries from an earlier one's and from the difference."""
+        return Pool(self.members, Earlier(earlier.members, earlier._summaries, earlier._handled))
 
-    def shrunk_from(self, earlier: "Pool") -> "Pool":
-        """This pool, known to be the earlier's parts with fewer rows kept.
+    def less(self, other: "Pool") -> "Pool":
+        """For pools of parts of one table or its edits: the rows that the other lacks."""
+        theirs = {part.first_row: part for part in other.parts()}
+        pairs = ((part, theirs.get(part.first_row)) for part in self.parts())
+        return Pool(tuple(mine.less(their) for mine, their in pairs if mine is not their))
 
-        If many parts changed, what has gone is subtracted. That can cost digits, so it is only for a preview.
-        """
-        pairs = [(old, new) for old, new in zip(earlier.members, self.members, strict=True) if old is not new]
-        if len(pairs) <= _FEW_PARTS and not earlier.change:
+    def packed(self) -> "Pool":
+        """The same rows in as few parts as suit the cache, since each part has a cost of its own."""
+        if not self.count:
             return self
-        gone = Pool(
-            tuple(old.less(new) for old, new in pairs if isinstance(old, Part) and isinstance(new, Part))
-        )
-        if not gone.count:
-            return self
-        x, y, weights = gone.rows()
-        together = Pool((Part(tuple(x.T), tuple(y.T), weights),))
-        return Pool(self.members, Change(earlier._summaries, together, removed=True))
+        x, y, weights = self.rows()
+        whole = Part(tuple(x.T), tuple(y.T), weights)
+        starts = range(0, self.count, _PACKED_ROWS)
+        return Pool(tuple(whole.sliced(slice(start, start + _PACKED_ROWS)) for start in starts))
 
-    def is_within(self, other: "Pool") -> bool:
-        """For pools of the same columns' parts: whether the other keeps every row that this does."""
-        pairs = zip(self.members, other.members, strict=True)
-        return not any(
-            mine is not theirs
-            and isinstance(mine, Part)
-            and isinstance(theirs, Part)
-            and mine.less(theirs).count
-            for mine, theirs in pairs
-        )
+    @cached_property
+    def _difference(self) -> "tuple[Pool, Pool] | None":
+        """The rows that have gone and those that have come, unless they are too many to be a short cut."""
+        assert self.earlier
+        before = Pool(self.earlier.members)
+        gone, added = before.less(self), self.less(before)
+        return (gone.packed(), added.packed()) if gone.count + added.count < self.count else None
 
-    def removed_since(self, earlier: "Pool") -> "Pool | None":
-        """The rows by which this pool is less than that one, if it is known to be."""
-        change = self.change
-        return change.rows if change and change.removed and change.known is earlier._summaries else None
+    def _revised(self, kind: Summary[T], earlier: "Earlier") -> T | None:
+        known = earlier.summaries.get(kind)
+        if known is None or not self._difference:
+            return None
+        gone, added = self._difference
+        unknown = sum(kind not in part._summaries for part in self.parts())
+        if gone.count and (unknown <= _FEW_PARTS or not isinstance(kind, Reversible)):
+            return None
+        come, went = ([pool.summary(kind)] if pool.count else [] for pool in (added, gone))
+        whole = kind.merge([known, *come]) if come else known
+        if not went and kind not in earlier.handled:
+            return whole
+        assert isinstance(kind, Reversible)
+        handled = kind.merge([earlier.handled.get(kind, known), *come, *went])
+        left = kind.without(whole, went[0], handled) if went else whole
+        if left is not None:
+            self._handled[kind] = handled
+        return left
 
     def _summarise(self, kind: Summary[T]) -> T:
-        if (change := self.change) and kind in change.known:
-            if not change.removed:
-                return kind.merge([change.known[kind], change.rows.summary(kind)])
-            if isinstance(kind, Reversible):
-                return kind.without(change.known[kind], change.rows.summary(kind))
+        if self.earlier and (revised := self._revised(kind, self.earlier)) is not None:
+            return revised
         found = []
         for member in self.members:
             if member.count:
@@ -224,6 +237,14 @@ class Pool(_Remembering):
                 if found[-1] is None:
                     return found[-1]
         return found[0] if len(found) == 1 else kind.merge(found)
+
+
+class Earlier(NamedTuple):
+    """What is kept of an earlier pool. The pool itself would hold on to all those before it."""
+
+    members: tuple[Part | Pool, ...]
+    summaries: dict[Hashable, Any]
+    handled: dict[Hashable, Any]
 
 
 def _matrix(columns: list[Floats]) -> Floats:

@@ -11,8 +11,9 @@ from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.exact import rationals
-from lse_gui.estimation.groups import Grouped, GroupMeans, distinct_rows
+from lse_gui.estimation.groups import MOST_CANCELLED, Grouped, GroupMeans, distinct_rows
 from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.estimation.projection import Space, is_positive_definite
 from lse_gui.estimation.source import Gram, monomials
 from lse_gui.estimation.sums import exact_sums, rounded_sums, typed_sums
 
@@ -35,8 +36,12 @@ class Sums:
     def merge(self, parts: Sequence[Rationals]) -> Rationals:
         return sum(parts[1:], parts[0])
 
-    def without(self, whole: Rationals, part: Rationals) -> Rationals:
-        return whole - part
+    def without(self, whole: Rationals, part: Rationals, handled: Rationals) -> Rationals | None:
+        """The digits are kept if no combination of the terms has lost most of its sum of squares."""
+        left = whole - part
+        if self.exact:
+            return left
+        return left if is_positive_definite(Space(MOST_CANCELLED * left - handled)) else None
 
 
 @dataclass(frozen=True)
@@ -50,35 +55,37 @@ class Extent:
         both = np.concatenate(parts)
         return np.array([both.min(axis=0), both.max(axis=0)])
 
-    def without(self, whole: Floats, part: Floats) -> Floats:
-        """A range that still holds every row."""
-        return whole
+    def without(self, whole: Floats, part: Floats, handled: Floats) -> Floats | None:
+        return whole if (whole != part).all() else None
 
 
 @dataclass(frozen=True)
 class Values:
-    """The distinct values of X, or None if there are more than `limit`."""
+    """Each distinct value of X and then how many rows have it, or None if there are more than `limit`."""
 
     limit: int
 
     def of(self, rows: Rows) -> Floats | None:
         # A short stretch usually settles that X is continuous.
         for column in (*rows.x[: 2 * self.limit].T, *rows.x.T):
-            values = np.unique(column)
+            values, counts = np.unique(column, return_counts=True)
             if len(values) > self.limit:
                 return None
-        return values[:, None] if rows.x.shape[1] == 1 else self.merge([rows.x])
+        if rows.x.shape[1] == 1:
+            return np.column_stack([values, counts])
+        return self.merge([np.column_stack([rows.x, np.ones(len(rows.x))])])
 
     def merge(self, parts: Sequence[Floats | None]) -> Floats | None:
         known = [part for part in parts if part is not None]
         if len(known) < len(parts):
             return None
-        values, _ = distinct_rows(np.concatenate(known))
-        return values if len(values) <= self.limit else None
+        together = np.concatenate(known)
+        values, where = distinct_rows(together[:, :-1])
+        counts = np.bincount(where, together[:, -1])
+        return np.column_stack([values, counts])[counts > 0] if len(values) <= self.limit else None
 
-    def without(self, whole: Floats | None, part: Floats | None) -> Floats | None:
-        """Values that still include every row's."""
-        return whole
+    def without(self, whole: Floats | None, part: Floats | None, handled: Floats | None) -> Floats | None:
+        return None if part is None else self.merge([whole, np.column_stack([part[:, :-1], -part[:, -1]])])
 
 
 def is_discrete(pool: Pool, weighted: bool) -> bool:

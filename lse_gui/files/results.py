@@ -63,7 +63,7 @@ def _table_batches(analysis: Analysis, progress: Callable[[float], None]) -> Ite
     unread = [np.fromiter(column.unread, np.intp) for column in table.columns]
     for number, block in enumerate(table.blocks):
         progress(number / len(table.blocks))
-        kept = np.flatnonzero(block.states != RowState.ERASED)
+        kept = np.flatnonzero(~RowState.ERASED.among(block.states))
         rows = number * BLOCK_ROWS + kept
         batch = [
             (_heading(column), _cells(cells[kept], column, rows, unread_rows))

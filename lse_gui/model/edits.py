@@ -51,9 +51,8 @@ def set_state(document: Document, rows: Indices, state: RowState) -> Document:
 
 
 def include_all(document: Document) -> Document:
-    return set_state(
-        document, np.flatnonzero(document.table.states() == RowState.EXCLUDED), RowState.INCLUDED
-    )
+    rows = np.flatnonzero(RowState.EXCLUDED.among(document.table.states()))
+    return set_state(document, rows, RowState.INCLUDED)
 
 
 def set_cell(document: Document, row: int, column: int, value: float) -> Document:
@@ -135,7 +134,8 @@ def weigh_by(document: Document, name: str | None) -> Document:
     if name is not None:
         index = document.table.index(name)
         if any(
-            (block.cells[index] < 0)[block.states != RowState.ERASED].any() for block in document.table.blocks
+            (block.cells[index] < 0)[~RowState.ERASED.among(block.states)].any()
+            for block in document.table.blocks
         ):
             raise InputError(f"{name} has negative values, so it cannot be a weight.")
     return document.with_variables(weights=name)

@@ -70,11 +70,11 @@ def reasons_to_leave_out(
         if choice.weights is not None:
             yield "with zero weight", block.cells[choice.weights] == 0
             yield "with negative weight", block.cells[choice.weights] < 0
-        yield "excluded", block.states == RowState.EXCLUDED
+        yield "excluded", RowState.EXCLUDED.among(block.states)
         if choice.training is not None:
             yield "held out", ~choice.trains(number * BLOCK_ROWS + np.arange(len(block.states)))
 
-    remaining = block.states != RowState.ERASED
+    remaining = ~RowState.ERASED.among(block.states)
     for reason, applies in tests():
         applies &= remaining
         if applies.any():
@@ -102,11 +102,10 @@ def used_rows(table: Table, choice: RowChoice) -> UsedRows:
         excluded, held_out = (
             Pool(tuple(aside[why] for _, _, aside in blocks if why in aside)) for why in _STILL_DRAWN
         )
-        _remember(
-            table.cache,
-            choice,
-            UsedRows(Pool(tuple(part for part, _, _ in blocks)), left_out, excluded, held_out),
-        )
+        pool, parent = Pool(tuple(part for part, _, _ in blocks)), table.parent and table.parent()
+        if parent and len(blocks) > 1 and (earlier := parent.cache.get(choice)):
+            pool = pool.after(earlier.pool)
+        _remember(table.cache, choice, UsedRows(pool, left_out, excluded, held_out))
     return table.cache[choice]
 
 
@@ -118,7 +117,7 @@ def rows_at_rest(table: Table, choice: RowChoice, grip: Grip | None) -> UsedRows
     if (choice, grip) not in table.cache:
         lifted = {number * BLOCK_ROWS: local for number, local, _ in split_by_block(grip.rows)}
         pool, excluded = (_without(each, lifted) for each in (used.pool, used.excluded))
-        _remember(table.cache, (choice, grip), replace(used, pool=pool, excluded=excluded))
+        _remember(table.cache, (choice, grip), replace(used, pool=pool.after(used.pool), excluded=excluded))
     return table.cache[choice, grip]
 
 
@@ -141,11 +140,11 @@ def rows_in_hand(table: Table, choice: RowChoice, held: Held) -> Pool:
         span = slice(start, start + BLOCK_ROWS)
         rows = held.grip.rows[span]
         cells = {i: held.values[i][span] if i in held.values else table.cells(i, rows) for i in choice.needed}
-        keep = (table.states(rows) == RowState.INCLUDED) & choice.trains(rows) if len(rows) else None
+        keep = RowState.INCLUDED.among(table.states(rows)) & choice.trains(rows) if len(rows) else None
         if choice.weights is not None:
             # The column of weights may be one of those on the axes.
             keep = (cells[choice.weights] > 0) & (True if keep is None else keep)
-        parts.append(choice.part(cells, keep))
+        parts.append(choice.part(cells, keep, start))
     return Pool(tuple(parts))
 
 
@@ -154,7 +153,7 @@ def _used_in(
 ) -> tuple[Part, dict[str, int], dict[str, Part]]:
     if choice not in block.cache:
         reasons = dict(reasons_to_leave_out(block, number, choice, columns))
-        keep = block.states != RowState.ERASED
+        keep = ~RowState.ERASED.among(block.states)
         for rows in reasons.values():
             keep &= ~rows
         counts = {reason: int(np.count_nonzero(rows)) for reason, rows in reasons.items()}

@@ -9,9 +9,8 @@ import numpy as np
 from lse_gui.estimation.bins import Bins, usual_bin_count
 from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import EXACT_ROWS, Extent, Samples, is_discrete
-from lse_gui.model.document import Document, Grip
+from lse_gui.model.document import Document
 from lse_gui.model.rows import RowChoice, rows_at_rest, rows_in_hand, used_rows
-from lse_gui.model.table import Table
 
 # Past these counts, in all and in hand, the frames of a gesture are worked in floats.
 _EXACT_IN_GESTURE, _EXACT_HELD = 400, 20
@@ -61,8 +60,6 @@ class Sampled:
             at_rest = first_rows(at_rest, experiment.arrived - lifted, table.cache.get(at_rest))
             table.cache[resting.pool] = at_rest
             left_out = left_out + Counter({"yet to arrive": used.pool.count - at_rest.count - lifted})
-        elif before_gesture and before_gesture.model is None and at_rest.count > EXACT_ROWS:
-            at_rest = _by_subtraction(before_gesture.table, choice, at_rest, held.grip if held else None)
         pool = Pool((at_rest, in_hand)) if in_hand else at_rest
         moving = held or table is not settled_table or experiment.name == "online"
         exact = pool.count <= (_EXACT_IN_GESTURE if moving else EXACT_ROWS) and not (
@@ -81,33 +78,13 @@ class Sampled:
         )
 
 
-def _by_subtraction(before: Table, choice: RowChoice, at_rest: Pool, grip: Grip | None) -> Pool:
-    """The rows that a gesture has not lifted or erased. The last frame's sums give this one's."""
-    start = used_rows(before, choice).pool
-    if not start.count // 2 < at_rest.count < start.count or len(at_rest.members) != len(start.members):
-        return at_rest
-    last_choice, last_grip, last = before.cache.get("gesture", (None, None, start))
-    if (last_choice, last_grip) != (choice, grip) or not at_rest.is_within(last):
-        last = start
-    before.cache["gesture"] = (
-        choice,
-        grip,
-        (found := last if last.count == at_rest.count else at_rest.shrunk_from(last)),
-    )
-    return found
-
-
 def first_rows(pool: Pool, count: int, earlier: Pool | None) -> Pool:
     """The first rows of a pool. Given fewer first rows, only those since are summed: the on-line update."""
     count = max(0, min(count, pool.count))
     if earlier and earlier.count == count:
         return earlier
     rows = pool.span(0, count)
-    return (
-        rows.grown_from(earlier, pool.span(earlier.count, count))
-        if earlier and 0 < earlier.count < count
-        else rows
-    )
+    return rows.after(earlier) if earlier else rows
 
 
 @lru_cache(4)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal, Self
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lse_gui.arrays import Floats, Indices
+from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.caching import cached_property
 
 BLOCK_ROWS = 32_768
@@ -23,6 +24,10 @@ class RowState(IntEnum):
     INCLUDED = 0
     EXCLUDED = 1
     ERASED = 2
+
+    def among(self, states: NDArray[np.uint8]) -> Mask:
+        """Which of the states are this one. Compared with the member itself, numpy would widen them all."""
+        return states == self.value
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,8 @@ class Table:
     columns: tuple[Column, ...]
     blocks: tuple[Block, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    # The table that this is an edit of, while anything else keeps that alive.
+    parent: "ref[Table] | None" = field(default=None, repr=False)
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -125,7 +132,7 @@ class Table:
                 cells[column] = cells[column].copy()
                 cells[column][local] = new[span]
             blocks[number] = Block(tuple(cells), blocks[number].states)
-        return replace(self, blocks=tuple(blocks))
+        return self._with_blocks(blocks)
 
     def with_state(self, rows: Indices, state: RowState) -> Self:
         """An erased row stays erased. If no row changes, it is this same table."""
@@ -135,15 +142,15 @@ class Table:
             states = block.states.copy()
             states[local] = state
             if block.has_erased and state != RowState.ERASED:
-                states[block.states == RowState.ERASED] = RowState.ERASED
+                states[RowState.ERASED.among(block.states)] = RowState.ERASED
             if not np.array_equal(states, block.states):
                 blocks[number] = Block(block.cells, states)
-        return self if blocks == list(self.blocks) else replace(self, blocks=tuple(blocks))
+        return self if blocks == list(self.blocks) else self._with_blocks(blocks)
 
     def remaining(self, rows: Indices) -> Indices:
         """Those of the ascending rows that are in the table and not erased."""
         rows = rows[: rows.searchsorted(self.size)]
-        return rows[self.states(rows) != RowState.ERASED] if self.has_erased else rows
+        return rows[~RowState.ERASED.among(self.states(rows))] if self.has_erased else rows
 
     @cached_property
     def has_erased(self) -> bool:
@@ -157,7 +164,10 @@ class Table:
             last = self.blocks[-1]
             cells = [np.concatenate(pair) for pair in zip(last.cells, cells, strict=True)]
             states = np.concatenate([last.states, states])
-        return replace(self, blocks=self.blocks[:-1] + _cut(cells, states))
+        return self._with_blocks(self.blocks[:-1] + _cut(cells, states))
+
+    def _with_blocks(self, blocks: Sequence[Block]) -> Self:
+        return replace(self, blocks=tuple(blocks), parent=ref(self))
 
     def _gather(self, of: Callable[[Block], NDArray[Any]], rows: Indices | None, dtype: type) -> NDArray[Any]:
         if rows is None:

@@ -98,12 +98,18 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
             session.said.emit("The clipboard holds no cells.")
 
     def has_selection() -> bool:
-        return bool(len(session.selection))
+        return bool(len(session.selection)) or session.is_behind
 
     def has_rows() -> bool:
         return session.analysis.sampled is not None
 
-    undo = add("&Undo", session.undo, _KEY.Undo, icon="undo", enabled=lambda: session.history.undo_label)
+    undo = add(
+        "&Undo",
+        session.undo,
+        _KEY.Undo,
+        icon="undo",
+        enabled=lambda: session.history.undo_label or session.is_behind,
+    )
     redo = add(
         "&Redo",
         session.redo,

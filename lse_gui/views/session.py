@@ -42,6 +42,7 @@ class Session(QObject):
     # Editors that wait for a pause in the typing should commit now.
     flushing = Signal()
     gesture_cancelled = Signal()
+    fell_behind = Signal()
     # A view wants another document to take this one's place.
     start_requested = Signal(object)
     # A view wants the document's own lesson played from a step.
@@ -68,6 +69,11 @@ class Session(QObject):
     @property
     def document(self) -> Document:
         return self.history.document
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a gesture that the user has made is still being worked out."""
+        return self._working or bool(self.backlog)
 
     def commit(self, document: Document, label: str, run: object = None) -> None:
         if self._working:
@@ -137,6 +143,8 @@ class Session(QObject):
         self.worker.start(lambda progress: job(), done)
         self._working = True
         self.worker.wait(_PATIENCE)
+        if self._working:
+            self.fell_behind.emit()
 
     def cancel_gesture(self) -> None:
         self.backlog.clear()
@@ -196,14 +204,14 @@ class Session(QObject):
 
     def _put_off(self, act: Act) -> bool:
         """Queues the act behind a gesture that is still being worked out, if there is one."""
-        waits = bool(self._working or self.backlog) and not self.backlog.running
+        waits = self.is_behind and not self.backlog.running
         if waits:
             self.backlog.add(act)
         return waits
 
     def _catch_up(self) -> None:
         """A save that follows a stroke must find all of it done."""
-        while (self._working or self.backlog) and not self.backlog.running:
+        while self.is_behind and not self.backlog.running:
             self.worker.finish()
             self.backlog.run()
 
@@ -229,6 +237,8 @@ class Session(QObject):
         analysis = analyse(self.document, self.history.before_gesture)
         if not self.history.in_gesture and is_slow(self.analysis, self.document):
             self.worker.start(lambda progress: prepared(analysis), self._show)
+            if self.document.model is None:
+                self.worker.wait(_PATIENCE)
         else:
             self.worker.cancel()
             self._show(analysis)

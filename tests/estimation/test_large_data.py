@@ -101,7 +101,6 @@ def test_a_gesture_that_takes_rows_from_every_block_keeps_the_right_fits():
 
     def assert_right(document, kept):
         analysis = analyse(document, before)
-        assert analysis.sampled.at_rest.change.removed
         across, up = x[kept], (y + x**2)[kept]
         found = [float(c) for c in analysis.require("qlse").polynomials[0].coefficients]
         assert found == pytest.approx(np.polyfit(across, up, 2)[::-1], abs=1e-11)

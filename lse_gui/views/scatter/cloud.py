@@ -85,34 +85,34 @@ class Cloud:
     in_view: dict[Part, Dots] = field(default_factory=dict)
 
     @classmethod
-    def of(
-        cls,
-        pool: Pool,
-        axes: Axes,
-        earlier: "Cloud | None" = None,
-        progress: Callable[[float], None] = lambda done: None,
-    ) -> "Cloud":
+    def of(cls, change: "Change", progress: Callable[[float], None] = lambda done: None) -> "Cloud":
+        pool, axes, earlier, gone, added = change
         if pool.count <= MOST_DOTS:
             return cls(pool, axes, axes.dots(pool.parts()))
-        gone, new = changed_parts(pool, axes, earlier)
-        counts = axes.counts(new, progress)
-        if gone or len(new) < sum(1 for _ in pool.parts()):
-            assert earlier and earlier.counts is not None
-            counts += earlier.counts - axes.counts(gone)
+        counts = axes.counts(added.parts(), progress)
+        if earlier and earlier.counts is not None:
+            counts += earlier.counts - axes.counts(gone.parts(), progress)
         if counts.sum() > MOST_DOTS:
             return cls(pool, axes, None, counts)
-        known = earlier.in_view if earlier and earlier.axes == axes else {}
+        known = earlier.in_view if earlier else {}
         in_view = {part: known.get(part) or axes.dots_in_view(part) for part in pool.parts()}
         return cls(pool, axes, joined(list(in_view.values())), counts, in_view)
 
 
-def changed_parts(pool: Pool, axes: Axes, earlier: Cloud | None) -> tuple[set[Part], set[Part]]:
-    """The parts to take off an earlier cloud's counts and those to add; all are new if that is quicker."""
-    now = set(pool.parts())
-    if earlier and earlier.axes == axes and earlier.counts is not None:
-        if removed := pool.removed_since(earlier.pool):
-            return set(removed.parts()), set()
-        before = set(earlier.pool.parts())
-        if len(before ^ now) <= len(now):
-            return before - now, now - before
-    return set(), now
+class Change(NamedTuple):
+    """The cloud that is wanted, as rows to take off an earlier one and rows to add."""
+
+    pool: Pool
+    axes: Axes
+    earlier: Cloud | None
+    gone: Pool
+    added: Pool
+
+    @classmethod
+    def to(cls, pool: Pool, axes: Axes, earlier: Cloud | None) -> "Change":
+        """It starts from nothing if that is quicker."""
+        if earlier and earlier.axes == axes and earlier.counts is not None:
+            gone, added = earlier.pool.less(pool), pool.less(earlier.pool)
+            if gone.count + added.count < pool.count:
+                return cls(pool, axes, earlier, gone, added)
+        return cls(pool, axes, None, Pool(()), pool)

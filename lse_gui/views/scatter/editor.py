@@ -1,5 +1,6 @@
 """The scatter as an editor: mouse and key events become gestures."""
 
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -81,7 +82,10 @@ class ScatterEditor(ScatterPlot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-        self.session.backlog.add(partial(self._press, _place(event), event.button(), adding))
+        # By the time that its turn comes, another tool may have been chosen.
+        self.session.backlog.add(
+            partial(self._press, _place(event), event.button(), copy(self.toolbox), adding)
+        )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -139,7 +143,7 @@ class ScatterEditor(ScatterPlot):
         elif key in _ZOOMS:
             self.box.scaleBy((_ZOOMS[key],) * 2)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
-            self._gesture = self._begin(np.array(stage.viewport.area.center().toTuple()), False)
+            self._gesture = self._begin(np.array(stage.viewport.area.center().toTuple()), self.toolbox, False)
             self._finish()
             self.session.worker.finish()
             if self.session.analysis.sampled and (size := self.session.document.table.size):
@@ -155,13 +159,13 @@ class ScatterEditor(ScatterPlot):
         session = self.session
         session.backlog.add(lambda: session.work(partial(drawn_rows, session.analysis), session.select))
 
-    def _press(self, at: Floats, button: Qt.MouseButton, adding: bool) -> None:
+    def _press(self, at: Floats, button: Qt.MouseButton, toolbox: Toolbox, adding: bool) -> None:
         if self._gesture or not self.stage or not self.stage.viewport.holds(at):
             return
         self._button, self._hover, self._chosen_handle, self.pointer = button, None, None, at
         self.session.set_highlight(None)
         left = button == Qt.MouseButton.LeftButton
-        self._gesture = self._begin(at, adding) if left else Pan(self.session, self.stage, at)
+        self._gesture = self._begin(at, toolbox, adding) if left else Pan(self.session, self.stage, at)
 
     def _move(self, to: Floats, modifiers: Qt.KeyboardModifier) -> None:
         if self._gesture:
@@ -171,15 +175,15 @@ class ScatterEditor(ScatterPlot):
         if self._gesture:
             self._gesture.pass_through(through)
 
-    def _begin(self, at: Floats, adding: bool) -> Gesture | None:
+    def _begin(self, at: Floats, toolbox: Toolbox, adding: bool) -> Gesture | None:
         assert self.stage
-        tool = TOOLS[self.toolbox.tool]
+        tool = TOOLS[toolbox.tool]
         self.session.flushing.emit()
         self.session.worker.finish()
         if self.stage.analysis is not self.session.analysis:
             # What has just arrived is shown in another plot.
             return None
-        press = Press(self.session, self.stage, at, self.toolbox, adding)
+        press = Press(self.session, self.stage, at, toolbox, adding)
         if not self.stage.analysis.sampled and (tool.adds_points or tool.round):
             reshape_model(press, tool)
             return None

@@ -86,7 +86,6 @@ class MoveRows(Gesture):
     def __init__(self, session: Session, stage: Stage, start: Floats, rows: Indices, pressed: int) -> None:
         super().__init__(session, stage, start)
         self._rows, self._pressed, self._columns = rows, pressed, _discrete_values(stage)
-        self.heavy = len(rows) > MOST_DOTS
 
     @cached_property
     def _taken(self) -> tuple[Grip, Floats, Floats]:
@@ -109,6 +108,8 @@ class MoveRows(Gesture):
 
     def shift(self, pixels: Floats, pull: float = _PULL) -> None:
         self.preview(partial(self._shifted, pixels, pull))
+        # Lifting an outlier may cost a pass over the rest. After that, a frame costs only the rows in hand.
+        self.heavy = len(self._rows) > MOST_DOTS
 
     def finish(self) -> None:
         if self.session.history.in_gesture:

@@ -1,6 +1,7 @@
 """Drawing rows: a cached picture of those at rest, under the few that move."""
 
 import math
+from functools import partial
 from operator import methodcaller
 
 import numpy as np
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from lse_gui.arrays import Floats, Indices
 from lse_gui.estimation.pools import Pool
 from lse_gui.views.drawing import Drawing
-from lse_gui.views.scatter.cloud import CELL, Axes, Cloud, Dots, changed_parts
+from lse_gui.views.scatter.cloud import CELL, Axes, Change, Cloud, Dots
 from lse_gui.views.scatter.viewport import Viewport
 from lse_gui.views.theme import Theme
 from lse_gui.views.worker import Worker
@@ -104,13 +105,12 @@ class Points(QObject):
     def update(self, pool: Pool, axes: Axes) -> Dots | None:
         """Returns the dots, if there are few enough and they are up to date."""
         if (pool, axes) != self._wanted:
-            self._wanted, earlier = (pool, axes), self.cloud
-            gone, new = changed_parts(pool, axes, earlier)
-            if self._as_shapes or sum(part.count for part in gone | new) <= _ROWS_A_FRAME:
+            self._wanted, change = (pool, axes), Change.to(pool, axes, self.cloud)
+            if self._as_shapes or change.gone.count + change.added.count <= _ROWS_A_FRAME:
                 self.worker.cancel()
-                self.cloud = Cloud.of(pool, axes, earlier)
+                self.cloud = Cloud.of(change)
             else:
-                self.worker.start(lambda progress: Cloud.of(pool, axes, earlier, progress), self._arrived)
+                self.worker.start(partial(Cloud.of, change), self._arrived)
         return self.cloud.dots if self.cloud and not self.worker.busy else None
 
     def forget(self) -> None:

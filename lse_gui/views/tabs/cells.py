@@ -42,7 +42,7 @@ class Cells(QAbstractTableModel):
         if [id(block.states) for block in before.table.blocks] != [
             id(block.states) for block in table.blocks
         ]:
-            rows = np.flatnonzero(table.states() != RowState.ERASED) if table.has_erased else None
+            rows = np.flatnonzero(~RowState.ERASED.among(table.states())) if table.has_erased else None
             count = table.size if rows is None else len(rows)
         same_source = table.origin is before.table.origin and len(table.columns) == len(before.table.columns)
         if same_source and count > self._count:

@@ -1,0 +1,169 @@
+"""Gestures on many rows, whose frames are worked out in the background while input queues up."""
+
+import threading
+from contextlib import contextmanager
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+
+from lse_gui.files.documents import load_document
+from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.table import RowState
+from lse_gui.views import session
+from tests.driving import LEFT
+
+X, Y = np.random.default_rng(0).uniform(0, 10, (2, 40_000))
+
+
+@pytest.fixture
+def app(open_window):
+    return open_window(from_arrays(X, Y).with_display(x_range=(-1, 11), y_range=(-1, 11)))
+
+
+@pytest.fixture
+def stalled(monkeypatch):
+    """Inside it no analysis on the worker ends, as if the table were far larger."""
+    go, prepare = threading.Event(), session.prepared
+    go.set()
+    monkeypatch.setattr(session, "prepared", lambda analysis: go.wait(30) and prepare(analysis))
+
+    @contextmanager
+    def stall():
+        go.clear()
+        try:
+            yield
+        finally:
+            go.set()
+
+    return stall
+
+
+def stroke(app, *corners, let_go=True):
+    app.mouse.press(app.pixel(*corners[0]))
+    for corner in corners[1:]:
+        app.mouse.move(app.pixel(*corner))
+    if let_go:
+        app.mouse.release(app.pixel(*corners[-1]))
+
+
+def press_key(app, sequence):
+    QTest.keySequence(app.window.scatter, QKeySequence(sequence))
+
+
+def erased(document):
+    return document.table.states() == RowState.ERASED
+
+
+def pixels_from(app, *corners):
+    """Each row's distance from a stroke, by brute force along it."""
+    low, high = np.array(app.pixel(0, 0)), np.array(app.pixel(10, 10))
+    path = np.concatenate([np.linspace(a, b, 200) for a, b in pairwise(corners)])
+    across, down = (high - low) / 10
+    return np.min([np.hypot((X - x) * across, (Y - y) * down) for x, y in path], axis=0)
+
+
+def test_an_eraser_that_runs_ahead_of_the_fits_still_takes_its_whole_path(app, stalled):
+    corners = (1, 1), (1, 9), (9, 9), (9, 1)
+    app.key("E")
+    with stalled():
+        stroke(app, *corners)
+        assert app.session.worker.busy and not erased(app.document).any()
+    app.settle()
+    distances, gone = pixels_from(app, *corners), erased(app.document)
+    radius = app.window.scatter.toolbox.radius
+    assert gone[distances < radius - 0.1].all() and not gone[distances > radius + 0.1].any()
+    assert app.line() == pytest.approx(np.polyfit(X[~gone], Y[~gone], 1)[::-1], abs=1e-11)
+    app.key("Ctrl+Z")
+    assert not erased(app.document).any() and not app.session.history.undo_label
+
+
+def test_keys_and_strokes_that_follow_a_slow_stroke_happen_in_their_order(app, stalled):
+    app.key("E")
+    with stalled():
+        stroke(app, (1, 1), (3, 1))
+        stroke(app, (7, 8), (9, 8))
+        for sequence in ("Ctrl+Z", "3", "Ctrl+2"):
+            press_key(app, sequence)
+    app.settle()
+    assert erased(app.document).any() and Y[erased(app.document)].max() < 3
+    assert "qlse" not in app.document.fits.shown and app.document.display.tab == "working"
+
+
+def test_a_stroke_keeps_the_tool_that_it_was_made_with(app, stalled):
+    app.key("E")
+    with stalled():
+        stroke(app, (1, 1), (3, 1))
+        press_key(app, "P")
+        stroke(app, (5, 5))
+        press_key(app, "E")
+    app.settle()
+    assert app.document.table.size == len(X) + 1 and Y[erased(app.document)[:-1]].max() < 3
+
+
+def test_many_dragged_rows_land_where_they_were_let_go(app, stalled):
+    app.key("Ctrl+A")
+    with stalled():
+        stroke(app, (5, 5), (6, 4), (7, 7), (6, 5.5))
+    app.settle()
+    assert app.session.history.undo_label == "Move 40,000 points"
+    for column, (before, by) in enumerate(((X, 1), (Y, 0.5))):
+        moved = app.document.table.cells(column) - before
+        assert np.ptp(moved) < 1e-9 and moved[0] == pytest.approx(by, abs=0.02)
+
+
+@pytest.mark.parametrize("how", ["escape", "cancel"])
+@pytest.mark.parametrize("let_go", [False, True])
+def test_a_slow_stroke_can_be_given_up_without_losing_the_step_before(app, stalled, qtbot, how, let_go):
+    app.key("E")
+    app.click(5, 5)
+    before = app.document
+    with stalled():
+        stroke(app, (1, 1), (9, 1), let_go=let_go)
+        qtbot.waitUntil(app.window.status.cancel.isVisible)
+        press_key(app, "Escape") if how == "escape" else QTest.mouseClick(app.window.status.cancel, LEFT)
+        app.mouse.move(app.pixel(9, 9))
+        app.mouse.release(app.pixel(9, 9))
+    app.settle()
+    assert app.document.table is before.table and app.analysis.document.table is before.table
+    assert app.session.history.undo_label == "Erase" and not app.session.history.in_gesture
+
+
+def test_a_save_straight_after_a_slow_stroke_holds_all_of_it(app, stalled, tmp_path):
+    app.window.keeper.path = tmp_path / "work.lse"
+    app.key("E")
+    with stalled():
+        stroke(app, (1, 1), (9, 1))
+    press_key(app, "Ctrl+S")
+    app.settle()
+    assert X[erased(load_document(tmp_path / "work.lse"))].max() > 9 and not app.window.keeper.unsaved
+
+
+def test_a_press_takes_the_nearest_of_a_crowd(app):
+    low, high = np.array(app.pixel(0, 0)), np.array(app.pixel(10, 10))
+    for x, y in np.random.default_rng(1).uniform(0, 10, (5, 2)):
+        app.key("Escape")
+        app.click(x, y)
+        distances = np.hypot(*((np.column_stack([X, Y]) - [x, y]) * (high - low)).T)
+        assert app.session.selection.tolist() == [distances.argmin()]
+
+
+def test_the_picture_follows_rows_that_are_erased_moved_and_excluded(app):
+    app.key("E")
+    app.drag((1, 1), (3, 1))
+    app.key("M")
+    app.drag((-0.9, 10.9), (2, 7))
+    app.drag((1, 9), (4, 8))
+    app.key("Escape")
+    app.drag((10.9, 10.9), (6, 2))
+    app.key("X")
+    table, view = app.document.table, app.window.scatter.stage.viewport
+    resting, _, excluded = (points.cloud for points in app.window.scatter.all_points)
+    for cloud, state in ((resting, RowState.INCLUDED), (excluded, RowState.EXCLUDED)):
+        x, y = (table.cells(i)[table.states() == state] for i in (0, 1))
+        cells = ((11 - y) / 12 * view.height // 2).astype(int), ((x + 1) / 12 * view.width // 2).astype(int)
+        expected = np.zeros_like(cloud.counts)
+        np.add.at(expected, cells, 1)
+        assert cloud.counts.sum() == len(x) and np.abs(cloud.counts - expected).sum() <= 0.002 * len(x)
