@@ -141,6 +141,15 @@ def weigh_by(document: Document, name: str | None) -> Document:
     return document.with_variables(weights=name)
 
 
+def filter_by(document: Document, name: str | None) -> Document:
+    labels = () if name is None else document.table.column(name).labels[:1]
+    return document.with_variables(filter_column=name, filter_labels=labels)
+
+
+def toggle_label(document: Document, label: str) -> Document:
+    return document.with_variables(filter_labels=tuple(sorted({*document.variables.filter_labels} ^ {label})))
+
+
 def swap(document: Document) -> Document:
     if any(document.axis(name).kind == "text" for name in document.variables.x):
         raise InputError("Text can be observed but not estimated, so it cannot become Y.")

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.caching import cached_property
+from lse_gui.errors import InputError
 
 BLOCK_ROWS = 32_768
 # Squares and products of cells must stay finite.
@@ -107,6 +108,9 @@ class Table:
         return sum(len(block.states) for block in self.blocks)
 
     def index(self, name: str) -> int:
+        """A control may still offer the columns of the table before this one, so a wrong name is no bug."""
+        if name not in self._positions:
+            raise InputError(f"There is no longer anything named {name}.")
         return self._positions[name]
 
     def column(self, name: str) -> Column:

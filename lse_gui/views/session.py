@@ -202,11 +202,11 @@ class Session(QObject):
             self.theme = theme
             self.theme_changed.emit()
 
-    def _put_off(self, act: Act) -> bool:
+    def _put_off(self, act: Act, in_passing: Act | None = None) -> bool:
         """Queues the act behind a gesture that is still being worked out, if there is one."""
         waits = self.is_behind and not self.backlog.running
         if waits:
-            self.backlog.add(act)
+            self.backlog.add(act, in_passing)
         return waits
 
     def _catch_up(self) -> None:
@@ -219,7 +219,9 @@ class Session(QObject):
         self._working = False
 
     def _shift(self, signal: SignalInstance, **display: Any) -> None:
-        if self.analysis.document is not self.document or self._working:
+        if self._put_off(partial(self._shift, signal, **display), in_passing=lambda: None):
+            return
+        if self.analysis.document is not self.document or self.worker.busy:
             self.look(**display)
             return
         self.history.amend(self.document.with_display(**display))

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
 
 from lse_gui.files.documents import load_document
 from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.modelling import model_document
 from lse_gui.model.table import RowState
 from lse_gui.views import session
-from tests.driving import LEFT
+from tests.driving import LEFT, Mouse
 
 X, Y = np.random.default_rng(0).uniform(0, 10, (2, 40_000))
 
@@ -167,3 +169,24 @@ def test_the_picture_follows_rows_that_are_erased_moved_and_excluded(app):
         expected = np.zeros_like(cloud.counts)
         np.add.at(expected, cells, 1)
         assert cloud.counts.sum() == len(x) and np.abs(cloud.counts - expected).sum() <= 0.002 * len(x)
+
+
+def test_a_column_of_the_table_before_is_refused_while_the_next_is_worked_out(app, stalled):
+    weights = app.tab("data").weights
+    wide = from_arrays(np.column_stack([X[:50] ** k for k in range(1, 7)]), Y[:50])
+    with stalled():
+        app.window.keeper.start(wide)
+        weights.activated.emit(weights.findText("Weigh by x"))
+    app.settle()
+    assert app.said == ["There is no longer anything named x."] and app.document.variables.weights is None
+
+
+def test_a_turn_of_the_panel_outlasts_the_analysis_that_it_came_during(open_window, stalled):
+    app = open_window(model_document("a = 1\nX ~ Uniform(0, 1)\nY = a*X^2", "A parabola"))
+    slider = next(each for each in app.tab("model").findChildren(QSlider) if each.isVisible())
+    app.slide(slider, 0.8, let_go=False)
+    with stalled():
+        Mouse(slider).release((0, 0))
+        Mouse(app.window.panel.canvas).drag((200, 200), (260, 200))
+    app.settle()
+    assert app.analysis.display.camera == app.document.display.camera is not None

@@ -160,14 +160,13 @@ class DataTab(SessionView):
         self.session.edit(name, lambda document: edits.set_state(document, self.session.selection, state))
 
     def _filter_by(self, name: str | None) -> None:
-        labels = () if name is None else self.session.document.table.column(name).labels[:1]
-        self.session.edit("Filter", lambda d: d.with_variables(filter_column=name, filter_labels=labels))
+        self.session.edit("Filter", edits.filter_by, name)
 
     def _weigh_by(self, name: str | None) -> None:
         self.session.edit("Weights", edits.weigh_by, name)
 
     def _list_labels(self) -> None:
-        document = self.session.document
+        document = self.session.analysis.document
         self._labels_menu.clear()
         for text in document.table.column(document.variables.filter_column or "").labels:
             action = QAction(menu_text(text), self._labels_menu, checkable=True)
@@ -176,8 +175,7 @@ class DataTab(SessionView):
             self._labels_menu.addAction(action)
 
     def _toggle_label(self, text: str, *_: object) -> None:
-        kept = tuple(sorted({*self.session.document.variables.filter_labels} ^ {text}))
-        self.session.edit("Filter", lambda document: document.with_variables(filter_labels=kept))
+        self.session.edit("Filter", edits.toggle_label, text)
 
     def _draw_samples(self) -> None:
         self.session.edit("Sampling", start_experiment, "sampling")
