@@ -179,9 +179,7 @@ class Estimates:
             found = project(
                 Space(products), basis, range(1, len(products)), [self._floor(terms[i]) for i in basis]
             )
-            coefficients = np.full((len(products) - 1, len(terms)), mpq(0), object)
-            coefficients[:, basis] = found.coefficients
-            self._partial[key] = found._replace(coefficients=coefficients)
+            self._partial[key] = found._replace(coefficients=_widened(found.coefficients, basis, len(terms)))
         return self._partial[key]
 
     def _project(self, degree: int, intercept: bool) -> PolynomialFit:
@@ -189,8 +187,7 @@ class Estimates:
         basis = [i for i in range(0 if intercept else 1, len(terms)) if i not in gram.redundant]
         floors = [self._floor(terms[i]) for i in basis] if self.observations > 1 and degree else None
         found = project(Space(gram.products), basis, range(len(terms), len(gram.products)), floors)
-        coefficients = np.full((self.targets, len(terms)), mpq(0), object)
-        coefficients[:, basis] = found.coefficients
+        coefficients = _widened(found.coefficients, basis, len(terms))
         redundant = sorted({*gram.redundant, *(basis[i] for i in found.redundant)})
         return PolynomialFit(
             errors=np.maximum(found.error_products.diagonal(), mpq(0)),
@@ -223,3 +220,12 @@ class Estimates:
             borrowed = sum(abs(slope) * moments.sd(j) * own[j] for j, slope in enumerate(slopes))
             blurs.append(min(_MOST_ROUNDING, own[i] + float(borrowed / (moments.sd(i) or 1))))
         return blurs
+
+
+def _widened(coefficients: Rationals, basis: list[int], terms: int) -> Rationals:
+    """From coefficients on the basis, those on all the terms."""
+    if basis == list(range(terms)):
+        return coefficients
+    wide = np.full((len(coefficients), terms), mpq(0), object)
+    wide[:, basis] = coefficients
+    return wide

@@ -120,7 +120,7 @@ class Geometry:
         wider = np.full((len(products) + 1,) * 2, mpq(0), object)
         wider[:-1, :-1] = products
         if isinstance(fit.means, GroupMeans) and fit.means.grouping == "bins":
-            wider[-1, : self._terms] = fit.means.error_times_powers()[: self._terms, self._target]
+            wider[-1, : self._terms] = fit.means.error_times_powers(self._target)[: self._terms]
         wider[-1, [self._terms + self._target, -1]] = fit.errors[self._target]
         wider[:, -1] = wider[-1]
         return wider

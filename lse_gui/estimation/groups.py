@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 from lse_gui.arrays import Floats, Indices, Rationals
 from lse_gui.caching import cached_property
 from lse_gui.estimation.bins import Bins
-from lse_gui.estimation.exact import as_typed, floats, over_one_denominator, rationals, typed, typed_weights
+from lse_gui.estimation.exact import (
+    Rational,
+    as_typed,
+    floats,
+    over_one_denominator,
+    rationals,
+    typed,
+    typed_weights,
+)
 from lse_gui.estimation.pools import Rows
 from lse_gui.estimation.source import monomials, recentre
 
@@ -197,20 +205,20 @@ class GroupMeans:
         group = self.group_of(x)
         return np.where(group[:, None] >= 0, self.means[group], np.nan)
 
-    def error_times_powers(self) -> Rationals:
-        """E[error·Xᵏ], shaped (degree + 1, targets). Within a bin X still varies, so these are not zero."""
+    def error_times_powers(self, target: int) -> list[Rational]:
+        """E[error·Xᵏ] for k up to the degree. Within a bin X still varies, so these are not zero."""
         assert self.kind.bins
         middle, reach = map(as_typed, _frame(self.kind.bins))
-        leaks = self.rational(self.sums.leaks) / self._weight
-        leaks[0] *= int(self.kind.exact)  # in floats E[error] is only rounding, which a far-off X magnifies
-        products = [leak * reach**k for k, leak in enumerate(leaks)]
+        leaks = self.sums.leaks[:, target].tolist()
+        products = [mpq(leak) / self._weight * reach**k for k, leak in enumerate(leaks)]
+        products[0] *= self.kind.exact  # in floats E[error] is only rounding, which a far-off X magnifies
         for lower, higher, shift in recentre(monomials(1, len(leaks) - 1), [middle]):
             products[higher] += shift * products[lower]
-        return np.array(products)
+        return products
 
     def rational(self, values: Numbers) -> Rationals:
         return values if self.kind.exact else rationals(values)
 
     @cached_property
-    def _weight(self) -> Any:
-        return self.rational(self.sums.powers[:, :1].sum(axis=0))[0]
+    def _weight(self) -> Rational:
+        return mpq(self.sums.powers[:, 0].sum())

@@ -28,7 +28,7 @@ def hold(document: Document, grip: Grip, x: Floats, y: Floats) -> Document:
     for name, position in ((chosen.x_name, x), (chosen.y_name, y)):
         if (column := table.column(name)).kind == "text":
             position = np.clip(position.round(), 0, len(column.labels) - 1)
-        values[table.index(name)] = np.clip(position, -LARGEST_VALUE, LARGEST_VALUE) + 0.0
+        values[table.index(name)] = np.minimum(np.maximum(position, -LARGEST_VALUE), LARGEST_VALUE) + 0.0
     return replace(document, held=Held(grip, values))
 
 

@@ -77,7 +77,7 @@ def number(value: Rational | float, digits: int, dust: float = 0.0) -> str:
 
 def located(value: Rational | float, digits: int, spread: float, dust: float = 0.0) -> str:
     """A position, with the further digits that it needs when it is far from zero for its spread."""
-    if spread > 0 and math.isfinite(value) and value:
+    if 0 < 10 * spread < abs(value) and math.isfinite(value):
         digits = min(17, max(digits, digits - 2 + magnitude(value) - magnitude(spread)))
     return number(value, digits, dust)
 

@@ -50,12 +50,13 @@ def error_texts(analysis: Analysis, fit: Fit, target: int) -> tuple[str, str]:
         return "0", "1" if variance else NO_VALUE
     if not variance:
         return number(error, digits), NO_VALUE
-    doubt = mpq(fit.uncertainty) * variance
+    doubt = mpq(fit.uncertainty) * variance if fit.uncertainty else 0
     if error <= doubt:
         most = _rounded_up(error + doubt)
         places = min(-magnitude(most / variance) - 1, 15)
         return f"< {number(most, 1)}", f"> 0.{'9' * places}" if places > 0 else NO_VALUE
-    r2 = "0" if abs(variance - error) <= doubt else _share(1 - error / variance, digits)
+    explained = variance - error
+    r2 = "0" if abs(explained) <= doubt else _share(explained / variance, digits)
     return number(*to_within(error, doubt, digits)), r2
 
 
@@ -150,7 +151,7 @@ def _share(value: float, digits: int) -> str:
     size = abs(value)
     if size in (0, 1) or size > 100:
         return number(value, digits)
-    if size < 1:
+    if 0.99 < size < 1:
         value = math.copysign(size := min(size, _ALMOST_ONE), value)
         digits = min(15, max(digits, -magnitude(1 - size)))
     return f"{float(value):z.{digits}f}".replace("-", MINUS)

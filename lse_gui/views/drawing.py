@@ -23,6 +23,7 @@ Place = Sequence[float] | Floats
 Places = Sequence[Place] | Floats
 _NO_PEN, _NO_BRUSH = _call("setPen", QPen(Qt.PenStyle.NoPen)), _call("setBrush", QBrush())
 _SMOOTH, _SHARP = (_call("setRenderHint", QPainter.RenderHint.Antialiasing, on) for on in (True, False))
+_HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _UNCLIPPED, _WRAPPED = Qt.TextFlag.TextDontClip.value, Qt.TextFlag.TextWordWrap.value
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -37,7 +38,7 @@ class Drawing:
 
     def paint(self, painter: QPainter) -> None:
         painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.setRenderHints(_HINTS)
         for call in self._calls:
             call(painter)
         painter.restore()

@@ -117,7 +117,8 @@ class FigureCanvas(TurningCanvas):
         dragging = same_view and analysis.before_gesture is not None and bool(self.scene.figure.segments)
         self.scene = Scene(figure_of(analysis, self.scene.figure.framing if dragging else None))
         self._drawn, self._area = analysis, area
-        self.setAccessibleDescription(self.scene.figure.describe())
+        if not dragging:
+            self.setAccessibleDescription(self.scene.figure.describe())
 
         px, figure, chosen = self.session.theme.px, self.scene.figure, analysis.display.camera
         room = area.adjusted(px(12), px(22), -px(12), -px(20))

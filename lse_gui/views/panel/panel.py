@@ -63,10 +63,10 @@ class ProjectionPanel(SessionView):
         self.setLayout(layout)
 
     def refresh(self, analysis: Analysis) -> None:
-        theme, view = self.session.theme, current_view(analysis)
-        self.setAccessibleDescription(self.canvas.accessibleDescription())
         if analysis.before_gesture:
             return
+        theme, view = self.session.theme, current_view(analysis)
+        self.setAccessibleDescription(self.canvas.accessibleDescription())
         self._title.setFont(theme.font(1.08, bold=True))
         self._header.setVisible(not theme.presenting)
         self.view.offer((key, VIEWS[key].name) for key in offered_views(analysis))

@@ -105,14 +105,14 @@ def draw_function(
             min(max(bisect(across, place) - 1, 0), last)
             for place in (left - theme.px(_OVERHANG), right + theme.px(_OVERHANG))
         )
+    seen = ((down >= view.top) & (down <= view.top + view.height)).nonzero()[0].tolist()
     heights, step = down.tolist(), _longest_chord(down)
-    for begin, end in _runs_in_view(down, view):
+    for begin, end in [[0, len(x) - 1]] if len(seen) == len(x) else _runs_in_view(down, view):
         for start, stop, style in ((0, first, thin), (first, last, pen), (last, end, thin)):
             if (start := max(start, begin)) < (stop := min(stop, end)):
                 corners = [(across[i], heights[i]) for i in (*range(start, stop, step), stop)]
                 stage.drawing.polyline(corners, style)
 
-    seen = ((down >= view.top) & (down <= view.top + view.height)).nonzero()[0].tolist()
     if seen and text:
         stage.labels.avoid(lambda: np.array([across, heights]).T[seen[::2]])
         inside = seen[bisect(seen, first - 1) : bisect(seen, last)]

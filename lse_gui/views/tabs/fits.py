@@ -55,7 +55,8 @@ class FitsTab(SessionView):
     def refresh(self, analysis: Analysis) -> None:
         point, hidden = analysis.prediction_point, analysis.hides_answers
         for key, cells in self._cells.items():
-            shown = key in analysis.shown
+            if not (shown := key in analysis.shown) and not cells[0].text():
+                continue
             line = (
                 _OFF
                 if not shown
