@@ -11,12 +11,15 @@ from gmpy2 import mpq
 from lse_gui.arrays import Floats, Rationals
 from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
+from lse_gui.estimation.cholesky import project_closely
 from lse_gui.estimation.exact import EPSILON, Rational, root
 from lse_gui.estimation.polynomial import Polynomial
 from lse_gui.estimation.projection import Projection, Space, project
 from lse_gui.estimation.source import ConditionalMean, Gram, Monomial, Source, monomials
 
 MOST_TERMS = 91
+# Up to here exact elimination is also the quickest.
+_FEW_TERMS = 3
 # No offset, however large, makes more than this share of a variable's spread count as rounding.
 _MOST_ROUNDING = 1e-7
 # What a float factorisation of a block of rows can be off by: with tied values its errors all lean one way.
@@ -186,7 +189,11 @@ class Estimates:
         gram, terms = self.gram(degree), monomials(self.observations, degree)
         basis = [i for i in range(0 if intercept else 1, len(terms)) if i not in gram.redundant]
         floors = [self._floor(terms[i]) for i in basis] if self.observations > 1 and degree else None
-        found = project(Space(gram.products), basis, range(len(terms), len(gram.products)), floors)
+        targets = range(len(terms), len(gram.products))
+        if gram.rounded and len(basis) > _FEW_TERMS:
+            found = project_closely(gram.products, basis, targets, floors)
+        else:
+            found = project(Space(gram.products), basis, targets, floors)
         coefficients = _widened(found.coefficients, basis, len(terms))
         redundant = sorted({*gram.redundant, *(basis[i] for i in found.redundant)})
         return PolynomialFit(

@@ -32,14 +32,16 @@ def typed(values: Floats) -> Rationals:
 
 def typed_weights(weights: Floats) -> Rationals:
     """Like `typed`, but the float nearest to a simple fraction, such as 1/3, is that fraction."""
-    distinct, where = np.unique(weights, return_inverse=True)
-    values = typed(distinct)
-    for i, weight in enumerate(distinct.tolist()):
-        if values[i].denominator > 10**12:
-            simple = Fraction(weight).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
-            if float(simple) == weight:
-                values[i] = mpq(simple)
-    return values[where]
+    return _shaped(map(_typed_weight, weights.tolist()), weights)
+
+
+@lru_cache(1 << 13)
+def _typed_weight(weight: float) -> Rational:
+    if as_typed(weight).denominator > 10**12:
+        simple = Fraction(weight).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+        if float(simple) == weight:
+            return mpq(simple)
+    return as_typed(weight)
 
 
 def rationals(values: Floats) -> Rationals:

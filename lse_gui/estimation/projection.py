@@ -151,7 +151,3 @@ def project(
         error_products=np.array([[product(i, j) for j in places] for i in places], object),
         redundant=tuple(step for step in range(size) if step not in kept),
     )
-
-
-def is_positive_definite(space: Space) -> bool:
-    return not project(space, range(space.size), []).redundant

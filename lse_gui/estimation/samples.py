@@ -10,10 +10,10 @@ from lse_gui.arrays import Floats, Indices, Rationals
 from lse_gui.caching import cached_property
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
+from lse_gui.estimation.cholesky import is_positive_definite
 from lse_gui.estimation.exact import rationals
 from lse_gui.estimation.groups import MOST_CANCELLED, Grouped, GroupMeans, distinct_rows
 from lse_gui.estimation.pools import Pool, Rows
-from lse_gui.estimation.projection import Space, is_positive_definite
 from lse_gui.estimation.source import Gram, monomials
 from lse_gui.estimation.sums import exact_sums, rounded_sums, typed_sums
 
@@ -41,7 +41,7 @@ class Sums:
         left = whole - part
         if self.exact:
             return left
-        return left if is_positive_definite(Space(MOST_CANCELLED * left - handled)) else None
+        return left if is_positive_definite(MOST_CANCELLED * left - handled) else None
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,16 @@ def is_slow(shown: Analysis, document: Document) -> bool:
         return not same_choices
     edited = not same_choices or document.table is not before.table or before.held is not None
     size, variables = document.table.size, len(document.variables.x) + len(document.variables.y)
-    if edited and size and (document.experiment.name == "absolute" or variables > _FEW_VARIABLES):
+    if edited and size and (document.experiment.name == "absolute" or is_wide(document)):
         return True
     # An edit usually costs only the rows that it changed, but taking out an outlier costs them all.
     moved_marker = document.display.predict_at != (shown.before_gesture or before).display.predict_at
     return (edited or moved_marker) and size * variables > _SLOW_CELLS
+
+
+def is_wide(document: Document) -> bool:
+    """Whether the variables are so many that even one changed row may take long."""
+    return len(document.variables.x) + len(document.variables.y) > _FEW_VARIABLES
 
 
 def _choices(document: Document) -> object:

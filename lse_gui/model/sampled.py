@@ -14,6 +14,7 @@ from lse_gui.model.rows import RowChoice, rows_at_rest, rows_in_hand, used_rows
 
 # Past these counts, in all and in hand, the frames of a gesture are worked in floats.
 _EXACT_IN_GESTURE, _EXACT_HELD = 400, 20
+_EXACT_WITH_MANY_TERMS = 40
 MOST_TRAINING_ROWS = 5000
 
 
@@ -62,7 +63,8 @@ class Sampled:
             left_out = left_out + Counter({"yet to arrive": used.pool.count - at_rest.count - lifted})
         pool = Pool((at_rest, in_hand)) if in_hand else at_rest
         moving = held or table is not settled_table or experiment.name == "online"
-        exact = pool.count <= (_EXACT_IN_GESTURE if moving else EXACT_ROWS) and not (
+        most = _EXACT_WITH_MANY_TERMS if degree > 5 or len(choice.x) > 3 else _EXACT_IN_GESTURE
+        exact = pool.count <= (most if moving else EXACT_ROWS) and not (
             in_hand and in_hand.count > _EXACT_HELD
         )
         samples = Samples(pool, exact, bins, degree)

@@ -24,7 +24,7 @@ from lse_gui.views.worker import Worker
 
 T = TypeVar("T")
 # In seconds.
-_PATIENCE = 0.04
+_PATIENCE = 0.03
 
 
 class Session(QObject):

@@ -4,9 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lse_gui
+from lse_gui.estimation.cholesky import project_closely
 from lse_gui.estimation.estimates import Estimates
+from lse_gui.estimation.projection import Space, project
+from lse_gui.estimation.sums import typed_sums
 from lse_gui.model import edits
 from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Grip
@@ -126,3 +131,26 @@ def test_clusters_of_x_on_very_different_scales_keep_their_digits(levels, degree
     assert_agrees_with_exact_sums(
         analyse(document.with_fits(shown=frozenset({"polynomial"}), degree=degree)), 1e-7
     )
+
+
+@settings(max_examples=30)
+@given(
+    seed=st.integers(0, 10**6),
+    shape=st.sampled_from([(1, 4), (1, 10), (3, 2), (5, 1)]),
+    offset=st.sampled_from([0, 2000, 1.7e9, 1e15]),
+    unit=st.sampled_from([1, 1e-90, 1e90]),
+    noise=st.sampled_from([0, 1e-12, 1]),
+    values=st.sampled_from([2, 5, 1000]),
+)
+def test_long_floats_find_the_exact_projection(seed, shape, offset, unit, noise, values):
+    random, (observations, degree) = np.random.default_rng(seed), shape
+    x = random.integers(0, values, (40, observations)).astype(float)
+    y = x[:, :1] ** 2 + noise * random.normal(size=(40, 2))
+    products = typed_sums((x + offset) * unit, y, None, degree) / 40
+    basis, targets = range(len(products) - 2), range(len(products) - 2, len(products))
+    found, truth = project_closely(products, basis, targets, None), project(Space(products), basis, targets)
+    assert found.redundant == truth.redundant
+    squares = truth.error_products.diagonal()
+    assert ((found.error_products - truth.error_products) ** 2 <= np.outer(squares, squares) / 10**76).all()
+    for miss, square in zip(found.coefficients - truth.coefficients, squares, strict=True):
+        assert miss @ products[:-2, :-2] @ miss <= square / 10**76

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lse_gui.estimation.bins import Bins
@@ -40,14 +40,17 @@ def assert_same_fits(pool, bins, exact):
 
 
 @settings(max_examples=40)
+@example(seed=0, tied=False, weighted=False, exact=False, steps=[("fling", 0.03), ("clean", 0)])
 @given(
     seed=st.integers(0, 10**6),
     tied=st.booleans(),
     weighted=st.booleans(),
     exact=st.booleans(),
     steps=st.lists(
-        st.tuples(st.sampled_from(["drop", "band", "restore", "move", "fling"]), st.floats(0.01, 0.7)),
-        min_size=1,
+        st.tuples(
+            st.sampled_from(["drop", "band", "restore", "move", "fling", "clean"]), st.floats(0.01, 0.7)
+        ),
+        min_size=2,
         max_size=6,
     ),
 )
@@ -57,15 +60,17 @@ def test_any_run_of_edits_gives_the_summaries_of_the_rows_left(seed, tied, weigh
     y, keep = (x**2 + random.normal(size=ROWS)).round(3), np.ones(ROWS, bool)
     weights = 10.0 ** random.integers(-6, 6, ROWS) if weighted else None
     pool, bins = pool_of(x, y, weights, keep), None if tied else Bins(-3, 3, 7)
-    for step, share in [("restore", 0), *steps]:
+    for step, share in steps:
         some = random.random(ROWS) < share
         if step == "band":
             some = y > np.quantile(y, 1 - share)
+        if step == "clean":
+            some = np.abs(y) > 1e6
         if step in ("move", "fling"):
             y[some] = (random.normal(size=some.sum()) * (1e12 if step == "fling" else 1)).round(3)
         else:
             keep[some] = step == "restore"
-        keep[:4] = True
+        keep[:4], y[:4] = True, (0, 1, 4, 2)
         pool = pool_of(x, y, weights, keep).after(pool)
         assert_same_fits(pool, bins, exact)
         assert pool.summary(Extent()).tolist() == [[pick(v[keep]) for v in (x, y)] for pick in (min, max)]

@@ -13,6 +13,7 @@ from lse_gui.caching import cached_property
 from lse_gui.errors import InputError
 from lse_gui.estimation.samples import FEW_VALUES, Values
 from lse_gui.model import edits
+from lse_gui.model.cost import is_wide
 from lse_gui.model.document import Document, Grip
 from lse_gui.model.numbers import counted
 from lse_gui.model.ranges import drawable
@@ -34,7 +35,7 @@ class Gesture:
     def __init__(self, session: Session, stage: Stage, start: Floats) -> None:
         self.session, self.stage, self.start = session, stage, start
         self.before = session.document
-        self.heavy = self.before.table.size > MANY_ROWS
+        self.heavy = self.before.table.size > MANY_ROWS or is_wide(self.before)
 
     def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
         """The pointer has moved with the button down."""
@@ -109,7 +110,7 @@ class MoveRows(Gesture):
     def shift(self, pixels: Floats, pull: float = _PULL) -> None:
         self.preview(partial(self._shifted, pixels, pull))
         # Lifting an outlier may cost a pass over the rest. After that, a frame costs only the rows in hand.
-        self.heavy = len(self._rows) > MOST_DOTS
+        self.heavy = len(self._rows) > MOST_DOTS or is_wide(self.before)
 
     def finish(self) -> None:
         if self.session.history.in_gesture:
