@@ -68,7 +68,7 @@ class Grouped:
             for k in range(self.degree):
                 np.multiply(powers[k], t, out=powers[k + 1])
                 units.append(units[k] * step)
-        sums = _pooled(keys, where, None, y, powers.T)
+        sums = _pooled(keys, where, None, y, powers.T, rows.weights is not None)
         if not self.exact:
             return sums
         shares = np.array([1 / mpq(each) for each in units], object)
@@ -90,7 +90,7 @@ class Grouped:
     def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
         *groups, within, leaks = zip(*parts, strict=True)
         keys, counts, means, powers = map(np.concatenate, groups)
-        merged = _pooled(*distinct_rows(keys), counts, means, powers)
+        merged = _pooled(*distinct_rows(keys), counts, means, powers, weighted=True)
         return GroupSums(*merged[:4], sum(within, merged.within), sum(leaks, merged.leaks))
 
     def without(self, whole: GroupSums, part: GroupSums, handled: GroupSums) -> GroupSums | None:
@@ -117,7 +117,9 @@ def distinct_rows(x: Floats) -> tuple[Floats, Indices]:
     return values, where.ravel()
 
 
-def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, powers: Numbers) -> GroupSums:
+def _pooled(
+    keys: Floats, where: Indices, counts: Floats | None, y: Numbers, powers: Numbers, weighted: bool
+) -> GroupSums:
     """Groups items that are rows, or that are groups themselves with `y` for their means."""
     sizes = np.bincount(where, counts, len(keys)).astype(float)
     if len(where) == 1:
@@ -133,15 +135,19 @@ def _pooled(keys: Floats, where: Indices, counts: Floats | None, y: Numbers, pow
         return sums.T[present]
 
     # Differences from one member of each group keep a large mean from costing digits.
-    member = np.zeros(len(keys), np.intp)
-    member[where] = np.arange(len(where))
+    member, places = np.zeros(len(keys), np.intp), np.arange(len(where))
+    if weighted and y.dtype != object:
+        # The heaviest, since a light one may lie very far from the mean.
+        np.maximum.at(most := np.zeros(len(keys)), where, powers[:, 0])
+        places = places[powers[:, 0] == most[where]]
+    member[where[places] if len(places) < len(where) else where] = places
     pivots = y[member]
     offsets = y - pivots.take(where, axis=0)
-    weighted = powers[:, :1] * offsets
-    totals, shifts = total(powers), total(weighted)
+    pulls = powers[:, :1] * offsets
+    totals, shifts = total(powers), total(pulls)
     steps = shifts / (totals[:, :1] * mpq(1) if y.dtype == object else totals[:, :1])
     within, leaks = (
-        _products(weighted, offsets) - shifts.T @ steps,
+        _products(pulls, offsets) - shifts.T @ steps,
         _products(powers, offsets) - totals.T @ steps,
     )
     return GroupSums(keys[present], sizes[present], pivots[present] + steps, totals, within, leaks)

@@ -41,6 +41,13 @@ def assert_same_fits(pool, bins, exact):
 
 @settings(max_examples=40)
 @example(seed=0, tied=False, weighted=False, exact=False, steps=[("fling", 0.03), ("clean", 0)])
+@example(
+    seed=0,
+    tied=False,
+    weighted=True,
+    exact=False,
+    steps=[*[("drop", 0.5)] * 3, ("drop", 0.0625), ("fling", 0.03125)],
+)
 @given(
     seed=st.integers(0, 10**6),
     tied=st.booleans(),
