@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QProgressBar, QToolButton
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
 
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import counted
@@ -34,6 +34,8 @@ class Status(SessionView):
         self.cancel = button("Cancel", self._cancel)
         self.cancel.setFlat(True)
         self.progress = holding(row(self._doing, self.bar, self.cancel))
+        # It asks for no height, or the plots would shift each time that it appears.
+        self.progress.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.progress.hide()
         layout = row(self.rows, self.message, self.progress)
         layout.setStretch(1, 1)

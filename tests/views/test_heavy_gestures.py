@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QApplication, QSlider
 
 from lse_gui.files.documents import load_document
 from lse_gui.model.from_arrays import from_arrays
@@ -121,10 +121,12 @@ def test_many_dragged_rows_land_where_they_were_let_go(app, stalled):
 def test_a_slow_stroke_can_be_given_up_without_losing_the_step_before(app, stalled, qtbot, how, let_go):
     app.key("E")
     app.click(5, 5)
-    before = app.document
+    before, size = app.document, app.window.scatter.size()
     with stalled():
         stroke(app, (1, 1), (9, 1), let_go=let_go)
         qtbot.waitUntil(app.window.status.cancel.isVisible)
+        QApplication.processEvents()
+        assert app.window.scatter.size() == size
         press_key(app, "Escape") if how == "escape" else QTest.mouseClick(app.window.status.cancel, LEFT)
         app.mouse.move(app.pixel(9, 9))
         app.mouse.release(app.pixel(9, 9))

@@ -55,7 +55,9 @@ class ScatterEditor(ScatterPlot):
         elif self._hover and self.pointer is not None and (hover := hover_at(stage, self.pointer)):
             draw_hover(stage, hover)
         if tool.round and self.pointer is not None:
-            stage.drawing.disc(self.pointer, self.toolbox.radius, theme.pen("neutral", 1.2))
+            # The paler ring shows where the points are thick.
+            for pen in (theme.pen("paper", 3.2, opacity=0.7), theme.pen("neutral", 1.2)):
+                stage.drawing.disc(self.pointer, self.toolbox.radius, pen)
         if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):
             handle = stage.handles[self._chosen_handle]
             stage.drawing.disc(
