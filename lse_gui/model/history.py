@@ -1,9 +1,11 @@
 """Undo and redo: a list of documents."""
 
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
 from lse_gui.model.document import Document
+from lse_gui.model.patches import Patch
 
 STEPS_KEPT = 1000
 
@@ -11,23 +13,50 @@ STEPS_KEPT = 1000
 class _Step(NamedTuple):
     label: str
     document: Document
+    # If there is one, it gives the document's table from that of the step above.
+    patch: Patch | None = None
+
+
+class _Stack:
+    """Under the top step, a large table is kept only as a patch."""
+
+    def __init__(self) -> None:
+        self._steps: deque[_Step] = deque(maxlen=STEPS_KEPT)
+
+    @property
+    def label(self) -> str | None:
+        return self._steps[-1].label if self._steps else None
+
+    def push(self, label: str, document: Document) -> None:
+        if self._steps:
+            under, table = self._steps[-1], self._steps[-1].document.table
+            if len(table.blocks) > 1 and table.origin is document.table.origin:
+                patch = Patch.of(table, document.table)
+                self._steps[-1] = _Step(under.label, replace(under.document, table=patch.empty), patch)
+        self._steps.append(_Step(label, document))
+
+    def pop(self) -> tuple[str, Document]:
+        top = self._steps.pop()
+        if self._steps and (patch := (under := self._steps[-1]).patch):
+            table = patch.applied_to(top.document.table)
+            self._steps[-1] = _Step(under.label, replace(under.document, table=table))
+        return top.label, top.document
 
 
 class History:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._past: list[_Step] = []
-        self._future: list[_Step] = []
+        self._past, self._future = _Stack(), _Stack()
         self.before_gesture: Document | None = None
         self._run: object = None
 
     @property
     def undo_label(self) -> str | None:
-        return self._past[-1].label if self._past else None
+        return self._past.label
 
     @property
     def redo_label(self) -> str | None:
-        return self._future[-1].label if self._future else None
+        return self._future.label
 
     @property
     def in_gesture(self) -> bool:
@@ -53,8 +82,8 @@ class History:
         before, self.before_gesture = self.before_gesture or self.document, None
         if not same_work(before, document):
             if run is None or run != self._run:
-                self._past = [*self._past[1 - STEPS_KEPT :], _Step(label, before)]
-            self._future.clear()
+                self._past.push(label, before)
+            self._future = _Stack()
             self._run = run
         self.document = document
 
@@ -64,12 +93,12 @@ class History:
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def _travel(self, towards: list[_Step], away: list[_Step]) -> None:
+    def _travel(self, towards: _Stack, away: _Stack) -> None:
         if self.in_gesture:
             self.cancel()
-        elif towards:
+        elif towards.label is not None:
             label, document = towards.pop()
-            away.append(_Step(label, self.document))
+            away.push(label, self.document)
             self._return_to(document)
             self._run = None
 

@@ -19,7 +19,7 @@ from lse_gui.model.modelling import model_document, starting_points
 from lse_gui.model.ranges import with_prediction
 from tests.benchmarks.baselines import bare_frame, polyfit
 from tests.benchmarks.frames import SLIDER_MODELS, a_point
-from tests.benchmarks.timing import Row, Times, points, response, scatter, typical, window_on
+from tests.benchmarks.timing import SHAPES, Row, Times, points, response, scatter, typical, window_on
 
 MILLION, FROZEN = 10**6, 100
 
@@ -63,13 +63,16 @@ def edits():
             for job, times in found.items():
                 if not note or job.startswith("Move"):
                     yield Row(job + note, typical(times), polyfit(rows), usual=50)
-    with window_on(scatter(MILLION)) as driver:
-        driver.key("E")
-        found = []
-        for _ in range(5):
-            found.append(max(stroke(driver, np.array(driver.pixel(0, 0)))))
-            driver.key("Ctrl+Z")
-        yield Row("Erase where they are thickest", typical(found), polyfit(MILLION), usual=50)
+    for shape in SHAPES:
+        with window_on(scatter(MILLION, shape)) as driver:
+            driver.key("E")
+            middle, found = driver.pixel(*np.median(points(MILLION, shape), axis=1)), []
+            for _ in range(5):
+                found.append(max(stroke(driver, np.array(middle))))
+                left = driver.analysis.sampled.count
+                driver.key("Ctrl+Z")
+            job = f"Erase the middle {1 - left / MILLION:.0%}, {shape}"
+            yield Row(job, typical(found), polyfit(MILLION), usual=50)
 
 
 def millions():

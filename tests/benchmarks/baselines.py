@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from tests.benchmarks.timing import Baseline, frame_times, median_of, points
+from tests.benchmarks.timing import DRAG_FRAMES, Baseline, frame_times, median_of, points
 
 GRID = np.linspace(-4, 4, 200)
 PYQTGRAPH_WINDOW = """
@@ -73,6 +73,6 @@ def _drag(rows, widget, set_dots, curves, draw):
             set_curve(GRID, np.polyval(np.polyfit(x, y, degree), GRID))
         draw()
 
-    usual = frame_times(step, int(np.clip(1e6 / rows, 2, 120))).usual
+    usual = frame_times(step, int(np.clip(3e6 / rows, 3, DRAG_FRAMES))).usual
     widget.close()
     return usual

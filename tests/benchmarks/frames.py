@@ -9,7 +9,16 @@ from lse_gui.model.experiments.setup import start_experiment
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document
 from tests.benchmarks.baselines import bare_frame, faster_drag, pyqtgraph_drag
-from tests.benchmarks.timing import SHAPES, Baseline, Row, frame_times, points, scatter, window_on
+from tests.benchmarks.timing import (
+    DRAG_FRAMES,
+    SHAPES,
+    Baseline,
+    Row,
+    frame_times,
+    points,
+    scatter,
+    window_on,
+)
 from tests.driving import LEFT, Mouse
 
 FRAME, SLIDER_FRAME = 16, 33
@@ -20,12 +29,15 @@ SLIDER_MODELS = {
 }
 
 
-def circling(mouse, start, button=LEFT, radius=40):
+def circling(mouse, start, button=LEFT, then=lambda: None, frames=DRAG_FRAMES):
     """The frames of a drag round a loop through the start."""
+
+    def step(i):
+        mouse.move(start + 40 * np.array([np.sin((i + 1) / 7), 1 - np.cos((i + 1) / 7)]))
+        then()
+
     mouse.press(start, button)
-    times = frame_times(
-        lambda i: mouse.move(start + radius * np.array([np.sin((i + 1) / 7), 1 - np.cos((i + 1) / 7)]))
-    )
+    times = frame_times(step, frames)
     mouse.release(start + 9)
     return times
 
@@ -38,11 +50,14 @@ def a_point(driver):
     )
 
 
-def drag_of(document, size=(1280, 800), present=False):
+def drag_of(document, size=(1280, 800), present=False, selected=0, frames=DRAG_FRAMES):
     with window_on(document, size) as driver:
         driver.window.present(present, full_screen=False)
         driver.settle()
-        times = circling(driver.mouse, a_point(driver))
+        driver.session.select(document.table.size // 2 + np.arange(selected))
+        # A frame that is worked out in the background counts until it is painted.
+        times = circling(driver.mouse, a_point(driver), then=driver.session.worker.finish, frames=frames)
+        driver.settle()
         assert driver.session.history.undo_label.startswith("Move")
         return times
 
@@ -81,10 +96,18 @@ def other_frames():
             f"Drag, {name} experiment open",
             drag_of(start_experiment(usual, name).with_display(tab="experiments")),
         )
-    yield row("Drag, degree 10", drag_of(usual.with_fits(shown=usual.fits.shown | {"polynomial"}, degree=10)))
-    x, y = points(1000)
-    vector = from_arrays(np.column_stack([x, np.cos(3 * x), x**3]), y).with_display(plot="observation")
-    yield row("Drag, three observations", drag_of(vector))
+    tenth = {"shown": usual.fits.shown | {"polynomial"}, "degree": 10}
+    yield row("Drag, degree 10", drag_of(usual.with_fits(**tenth)))
+    yield row(
+        "Drag, degree 10, 1,000,000 with outliers", drag_of(scatter(10**6, "outliers").with_fits(**tenth))
+    )
+    yield row("Drag 4,000 of 100,000 points", drag_of(scatter(10**5), selected=4000))
+    yield row("Drag, 5,000 residuals", drag_of(scatter(5000).with_display(residuals="sticks")))
+    x, y = points(10**4)
+    for count, most in ((3, FRAME), (5, FRAME), (10, None)):
+        vector = from_arrays(np.column_stack([np.cos(k * x) if k else x for k in range(count)]), y)
+        times = drag_of(vector.with_display(plot="observation"), frames=60)
+        yield row(f"Drag, QLSE of {count} observations, 10,000 points", times, most)
     yield row(
         "Drag, presenting at 1920×1080 with residuals",
         drag_of(usual.with_display(residuals="sticks"), (1920, 1080), True),
@@ -97,7 +120,9 @@ def other_frames():
     with window_on(scatter(10**5)) as driver:
         page = driver.experiment("online")
         driver.session.amend(driver.document.with_experiment(arrived=50_000))
-        yield row("On-line playback, 50,000 in", frame_times(lambda i: QTest.mouseClick(page.step, LEFT)))
+        yield row(
+            "On-line playback, 50,000 in", frame_times(lambda i: QTest.mouseClick(page.step, LEFT), 120)
+        )
     for rows in (1000, 10**5, 10**7):
         with window_on(scatter(rows)) as driver:
             yield row(

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda application: application.processEvents()
 main([])
 """
-# Opens a file in the window and drags a point a hundred times, printing the peak memory before and after.
+# Opens a file in the window and edits it, printing the peak memory before and after each hundred edits.
 EDITING = """
 import pathlib, re, sys
 from lse_gui.app import application
@@ -35,7 +35,11 @@ opened = peak()
 for turn in range(100):
     driver.mouse.drag(start := a_point(driver) + turn % 10 * 9, start + 20)
 driver.settle()
-print(opened, peak())
+dragged = peak()
+driver.key("Escape", "E")
+for turn in range(100):
+    driver.click(turn % 10 - 4.5, 1.3 * (turn % 10 - 4.5) + (3 + turn // 10 * 0.3) * (-1) ** (turn // 10))
+print(opened, dragged, peak())
 driver.window.close_now()
 """
 
@@ -88,6 +92,6 @@ def processes():
     job = "CSV of 10,000,000 rows to a picture"
     yield Row(job, median_of(3, run, "-m", "lse_gui", "export", large, "-o", picture), script, 1 / 3)
     if sys.platform == "linux":
-        opened, edited = map(int, run("-c", EDITING, large).split())
+        opened, dragged, erased = map(int, run("-c", EDITING, large).split())
         yield f"\nWith that CSV open the window peaks at {opened} MB (goal: 1,200)."
-        yield f"A hundred edits add {edited - opened} MB (goal: 100)."
+        yield f"A hundred drags add {dragged - opened} MB, a hundred erasures {erased - dragged} (goal: 100)."

@@ -13,6 +13,7 @@ from lse_gui.model.from_arrays import from_arrays
 from lse_gui.views.worker import Worker
 from tests.driving import Driver
 
+DRAG_FRAMES = 300
 SHAPES = {
     "normal": lambda random, rows: random.normal(size=rows),
     "skewed": lambda random, rows: random.lognormal(0, 1.5, rows),
@@ -86,7 +87,7 @@ def median_of(runs, action, *arguments):
     return Times(float(np.median([clocked(action, *arguments) for _ in range(runs)])))
 
 
-def frame_times(step, count=120):
+def frame_times(step, count=DRAG_FRAMES):
     """The median and the 95th percentile of `step(i)` with all the painting that follows it."""
 
     def frame(i):

@@ -84,6 +84,20 @@ def test_any_run_of_edits_gives_the_summaries_of_the_rows_left(seed, tied, weigh
         assert dict(pool.summary(Values(ROWS)).tolist()) == Counter(x[keep].tolist())
 
 
+def test_a_long_chain_of_subtractions_does_not_drift():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(2, ROWS)).round(3)
+    keep, bins = np.ones(ROWS, bool), Bins(-3, 3, 7)
+    pool = pool_of(x, y, None, keep)
+    for step in range(1000):
+        rows = np.arange(step % PART_ROWS, ROWS, PART_ROWS)
+        y[rows] = random.normal(size=PARTS).round(3) * (1e12 if step == 500 else 1)
+        pool = pool_of(x, y, None, keep).after(pool)
+        samples = Samples(pool, False, bins, 2)
+        assert samples.gram(2).products[-1, -1] >= samples.conditional_mean().mse[0]
+    assert_same_fits(pool, bins, exact=False)
+
+
 @pytest.fixture
 def summed(monkeypatch):
     """The number of rows in each part that is read to be summarised."""

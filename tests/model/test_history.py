@@ -1,11 +1,14 @@
 """Any run of edits, undo, redo, save and open, against a plain list of rows."""
 
 import tempfile
+import tracemalloc
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis import settings
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -148,3 +151,59 @@ class Editing(RuleBasedStateMachine):
 
 TestEditing = Editing.TestCase
 TestEditing.settings = settings(max_examples=40, stateful_step_count=30)
+
+
+def contents(document):
+    table = document.table
+    return table.columns, table.states().tobytes(), [table.cells(i).tobytes() for i in (0, 1)]
+
+
+@settings(max_examples=15)
+@given(
+    st.integers(0, 10**6),
+    st.lists(st.sampled_from(["move", "erase", "exclude", "add", "blank", "rename", "switch"]), max_size=8),
+)
+def test_undo_and_redo_bring_a_large_table_back_bit_for_bit(seed, changes):
+    random = np.random.default_rng(seed)
+    history = History(start := from_arrays(*random.normal(size=(2, 65_530))))
+    seen = [(contents(start), float(analyse(start).require("llse").mse))]
+    for step, change in enumerate(changes):
+        now, count = history.document, int(random.choice([1, 9, 50_000]))
+        rows, (x, y) = np.sort(random.choice(now.table.size, count, False)), random.normal(size=(2, count))
+        history.commit(
+            {
+                "move": partial(edits.put_down, edits.hold(now, Grip(rows), x, y)),
+                "add": partial(edits.put_down, edits.hold(now, Grip(edits.NO_ROWS), x, y)),
+                "erase": partial(edits.set_state, now, rows, RowState.ERASED),
+                "exclude": partial(edits.set_state, now, rows, RowState.EXCLUDED),
+                "blank": partial(edits.set_cell, now, int(rows[0]), 1, np.nan),
+                "rename": partial(edits.rename, now, 0, f"x{step}"),
+                "switch": partial(now.with_fits, shown=now.fits.shown ^ {"mean"}),
+            }[change](),
+            change,
+        )
+        if history.document is not now:
+            seen.append((contents(history.document), float(analyse(history.document).require("llse").mse)))
+    for travel, expected in ((history.undo, seen[-2::-1]), (history.redo, seen[1:])):
+        for cells, error in expected:
+            travel()
+            assert contents(history.document) == cells
+            assert float(analyse(history.document).require("llse").mse) == pytest.approx(error, rel=1e-12)
+    while history.undo_label:
+        history.undo()
+    assert history.document.table is start.table
+
+
+def test_undo_steps_hold_the_rows_that_they_changed_and_not_their_blocks():
+    random = np.random.default_rng(0)
+    history, sizes = History(from_arrays(*random.normal(size=(2, 300_000)))), []
+    tracemalloc.start()
+    for step in range(30):
+        rows, now = np.arange(step, 300_000, 5000), history.document
+        moved = edits.put_down(edits.hold(now, Grip(rows), *random.normal(size=(2, len(rows)))))
+        history.commit(edits.set_state(moved, rows[::2], RowState.EXCLUDED), "Edit")
+        assert analyse(history.document).fits
+        sizes.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    # Twenty more steps take less than one more copy of the table.
+    assert sizes[-1] - sizes[9] < 300_000 * 16
