@@ -116,7 +116,9 @@ class Monkey:
         if self.random.random() < self.patience:
             self.driver.settle()
             session = self.driver.session
-            assert not session.is_behind and not session.history.in_gesture and not session.document.held
+            assert (
+                not session.backlog.is_behind and not session.history.in_gesture and not session.document.held
+            )
             assert session.analysis.document is session.document
         else:
             QApplication.processEvents()

@@ -15,6 +15,9 @@ from lse_gui.estimation.groups import GroupMeans
 from lse_gui.estimation.projection import Space, Vector
 from lse_gui.estimation.source import monomials
 
+# With no intercept two real products may cancel, but only as far as long floats have solved for the fit.
+_SOLVED_TO = 10**30
+
 
 class Computed(NamedTuple):
     """A further target that is a function of X, worked out in floats."""
@@ -98,7 +101,9 @@ class Geometry:
             return error.dot(other)
         # A large mean is set apart, or the doubt that it brings would hide a real product.
         mean = self.one.dot(other)
-        return self._told(error, other - self.one * mean) + mean * self._told(error, self.one)
+        about_mean = self._told(error, other - self.one * mean)
+        whole = about_mean + mean * self._told(error, self.one)
+        return whole if abs(whole) * _SOLVED_TO > abs(about_mean) else mpq(0)
 
     def _told(self, error: Vector, other: Vector) -> Rational:
         """As `are_orthogonal` would judge it, were `other` as long as Y's spread or the error."""

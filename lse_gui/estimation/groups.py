@@ -94,17 +94,23 @@ class Grouped:
         return GroupSums(*merged[:4], sum(within, merged.within), sum(leaks, merged.leaks))
 
     def without(self, whole: GroupSums, part: GroupSums, handled: GroupSums) -> GroupSums | None:
-        """The digits are kept if much of the error is left, and of each group a fair part or nothing."""
+        """The digits are kept if much of the squares is left, and of each group a fair part or nothing."""
         opposite = GroupSums(part.keys, -part.counts, part.means, -part.powers, -part.within, -part.leaks)
         # A weight that cancels to nothing fails the test below.
         with np.errstate(all="ignore"):
             left = self.merge([whole, opposite])
+        if self.exact:
+            return left
         _, where = distinct_rows(np.concatenate([left.keys, handled.keys]))
         weights = handled.powers[where[: len(left.keys)], 0]
-        sound = (_MOST_THINNED * left.powers[:, 0] >= weights).all() and (
-            MOST_CANCELLED * left.within.diagonal() >= handled.within.diagonal()
-        ).all()
-        return left if self.exact or sound else None
+        thick = (_MOST_THINNED * left.powers[:, 0] >= weights).all()
+        return left if thick and (MOST_CANCELLED * _squares(left) >= _squares(handled)).all() else None
+
+
+def _squares(sums: GroupSums) -> Floats:
+    """For each target, Σ weight·error² and Σ weight·y². A mean's rounding passes into the errors."""
+    with np.errstate(over="ignore"):
+        return np.array([sums.within.diagonal(), sums.within.diagonal() + sums.powers[:, 0] @ sums.means**2])
 
 
 def distinct_rows(x: Floats) -> tuple[Floats, Indices]:

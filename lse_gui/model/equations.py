@@ -107,9 +107,15 @@ def written(analysis: Analysis, polynomial: Polynomial, target: int, uncertainty
         return needed, Equation(terms, tuple(centre))
 
     needed, plain = about([Decimal(0)] * observations)
-    if needed <= digits + _SPARE_DIGITS or not varies:
+    short, far = needed <= digits + _SPARE_DIGITS, any(abs(low) > 4 * (high - low) for low, high in spans)
+    if (short and not far) or not varies:
         return plain
     centred_needs, centred = about([_round_middle(low, high) for low, high in spans])
+    # Far from zero, a term that is dust among the data has large plain powers that cancel.
+    if _degree(centred) < _degree(plain):
+        return centred
+    if short:
+        return plain
     return centred if centred_needs < needed or _longest(centred) < _longest(plain) else plain
 
 
@@ -183,6 +189,10 @@ def _rounded_terms(
         needed = max(needed, len(value.as_tuple().digits))
         written.append((value, term))
     return needed, tuple(written)
+
+
+def _degree(written: Equation) -> int:
+    return max((sum(term) for _, term in written.terms), default=0)
 
 
 def _longest(written: Equation) -> int:

@@ -29,11 +29,8 @@ def innovations(analysis: Analysis) -> list[Innovation]:
         news = geometry.x(i) - geometry.space.combination(steps[i].coefficients[i])
         errors = [step.error_products[count + target, count + target] for step in steps[i : i + 2]]
         estimate = geometry.space.combination(steps[i + 1].coefficients[count + target])
-        found.append(
-            Innovation(
-                geometry.zero if i in redundant else news, estimate, max(mpq(0), errors[0] - errors[1])
-            )
-        )
+        gain = errors[0] - errors[1] if errors[0] - errors[1] > analysis.dust**2 else mpq(0)
+        found.append(Innovation(geometry.zero if i in redundant else news, estimate, gain))
     return found
 
 

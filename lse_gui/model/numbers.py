@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 
-from gmpy2 import denom, mpfr, mpq, numer, t_divmod
+from gmpy2 import mpfr, mpq, t_divmod
 
 from lse_gui.estimation.exact import Rational
 from lse_gui.model.table import Column
@@ -39,7 +39,7 @@ def rounded(value: Rational | float, digits: int) -> Decimal:
 
 def _cut_short(value: Rational, digits: int) -> tuple[Decimal, Rational]:
     """A few figures more than those and than any whole-number places that are written, and the remainder."""
-    top, bottom = numer(value), denom(value)
+    top, bottom = mpq(value).as_integer_ratio()
     places = digits + _PLAIN_EXPONENTS.stop + 2 - top.num_digits() + bottom.num_digits()
     figures, rest = t_divmod(top * 10**places, bottom) if places > 0 else t_divmod(top, bottom * 10**-places)
     return Decimal(f"{figures}e{-places}"), rest

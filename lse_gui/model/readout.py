@@ -46,7 +46,8 @@ def error_texts(analysis: Analysis, fit: Fit, target: int) -> tuple[str, str]:
     """The MSE and R². Where the integration cannot resolve them, they are bounds."""
     digits = trusted_digits(analysis, fit.uncertainty)
     error, variance = fit.errors[target], fit.variances[target]
-    if error <= analysis.estimates.dust(target) ** 2 + min(fit.uncertainty, _NOTHING_LEFT) * variance:
+    dust = analysis.estimates.dust(target) ** 2
+    if error <= dust + min(fit.uncertainty, _NOTHING_LEFT) * variance:
         return "0", "1" if variance else NO_VALUE
     if not variance:
         return number(error, digits), NO_VALUE
@@ -56,7 +57,7 @@ def error_texts(analysis: Analysis, fit: Fit, target: int) -> tuple[str, str]:
         places = min(-magnitude(most / variance) - 1, 15)
         return f"< {number(most, 1)}", f"> 0.{'9' * places}" if places > 0 else NO_VALUE
     explained = variance - error
-    r2 = "0" if abs(explained) <= doubt else _share(explained / variance, digits)
+    r2 = "0" if abs(explained) <= max(doubt, dust) else _share(explained / variance, digits)
     return number(*to_within(error, doubt, digits)), r2
 
 

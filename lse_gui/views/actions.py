@@ -21,7 +21,6 @@ class Actions(QObject):
         session.theme_changed.connect(self._set_icons)
         for signal in (session.changed, session.selection_changed, session.theme_changed):
             signal.connect(self.update)
-        session.fell_behind.connect(self._update_all)
 
     def add(
         self,
@@ -67,11 +66,8 @@ class Actions(QObject):
 
     def update(self) -> None:
         if not self._session.history.in_gesture:
-            self._update_all()
-
-    def _update_all(self) -> None:
-        for update in self._updates:
-            update()
+            for update in self._updates:
+                update()
 
     def _set_icons(self) -> None:
         for action, icon in self._icons.items():

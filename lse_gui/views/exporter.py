@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from lse_gui.errors import InputError
 from lse_gui.files.latex import equations_latex
 from lse_gui.files.saving import is_same_file, name_for
+from lse_gui.model.analysis import analyse
 from lse_gui.views.dialogs import ask_path, warn
 from lse_gui.views.export import Picture, View, as_image, painted_for
 from lse_gui.views.keeper import Keeper
@@ -72,7 +73,7 @@ class Exporter:
                 f"{path.name} is where the data came from, and is never written to. Choose another name.",
             )
             return
-        analysis = self._session.analysis
+        analysis = analyse(self._session.document)
 
         def job(progress: Progress) -> None:
             from lse_gui.files.results import save_fitted

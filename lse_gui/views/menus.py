@@ -82,7 +82,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
     add, session, exporter = partial(window.commands.add, menu), window.session, window.exporter
 
     def mark(name: str, state: RowState) -> None:
-        session.edit(name, lambda document: edits.set_state(document, session.selection, state))
+        session.edit(name, edits.set_state, session.selection, state)
 
     def paste() -> None:
         text, grid = QGuiApplication.clipboard().text(), window.focusWidget()
@@ -98,7 +98,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
             session.said.emit("The clipboard holds no cells.")
 
     def has_selection() -> bool:
-        return bool(len(session.selection)) or session.is_behind
+        return bool(len(session.selection))
 
     def has_rows() -> bool:
         return session.analysis.sampled is not None
@@ -108,7 +108,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
         session.undo,
         _KEY.Undo,
         icon="undo",
-        enabled=lambda: session.history.undo_label or session.is_behind,
+        enabled=lambda: session.history.undo_label,
     )
     redo = add(
         "&Redo",

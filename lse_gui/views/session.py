@@ -1,8 +1,7 @@
 """The one path from a gesture to the screen: edit, new document, analysis, one signal."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
@@ -14,17 +13,13 @@ from lse_gui.model.document import Document
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.setup import in_step
-from lse_gui.model.history import History
+from lse_gui.model.history import History, same_work
 from lse_gui.model.preparing import prepared
 from lse_gui.model.ranges import framed
 from lse_gui.model.settings import EstimatorKey, Range
-from lse_gui.views.backlog import Act, Backlog
+from lse_gui.views.backlog import PATIENCE, Act, Backlog
 from lse_gui.views.theme import Theme
 from lse_gui.views.worker import Worker
-
-T = TypeVar("T")
-# In seconds.
-_PATIENCE = 0.03
 
 
 class Session(QObject):
@@ -42,7 +37,6 @@ class Session(QObject):
     # Editors that wait for a pause in the typing should commit now.
     flushing = Signal()
     gesture_cancelled = Signal()
-    fell_behind = Signal()
     # A view wants another document to take this one's place.
     start_requested = Signal(object)
     # A view wants the document's own lesson played from a step.
@@ -59,10 +53,9 @@ class Session(QObject):
         self.expected_fits: frozenset[EstimatorKey] = frozenset()
         self.worker = Worker(self)
         self.backlog = Backlog(self.worker)
-        # Whether the worker's job is a part of a gesture. No other change may then overtake it.
-        self._working = False
-        self.worker.busy_changed.connect(self._follow_worker)
-        self.flushing.connect(self._catch_up)
+        self.flushing.connect(self.backlog.catch_up)
+        # What reverses the change that the views are waiting for.
+        self._take_back: Act | None = None
         self.analysis = analyse(document)
         self._show(self.analysis)
 
@@ -70,25 +63,19 @@ class Session(QObject):
     def document(self) -> Document:
         return self.history.document
 
-    @property
-    def is_behind(self) -> bool:
-        """Whether a gesture that the user has made is still being worked out."""
-        return self._working or bool(self.backlog)
-
     def commit(self, document: Document, label: str, run: object = None) -> None:
-        if self._working:
+        if self.backlog.working:
             return
+        before = self.history.before_gesture or self.document
         if ready := self._in_step(document):
             self.history.commit(ready, label, run)
-        self._publish()
+        self._publish(None if same_work(before, self.document) else self.history.undo)
 
     def edit(self, label: str, change: Callable[..., Document], *arguments: Any) -> bool:
         """Commits `change(document, *arguments)`, or says why that cannot be done."""
-        if self._put_off(partial(self.edit, label, change, *arguments)):
-            return True
+        self.flushing.emit()
         if self.history.in_gesture:
             return False
-        self.flushing.emit()
         if len(self.selection) and self.analysis.document.table.origin is not self.document.table.origin:
             self.said.emit("The selected rows belong to data that is being replaced.")
             return False
@@ -104,21 +91,20 @@ class Session(QObject):
         self.edit(label, lambda document: document.with_fits(**changes))
 
     def toggle_fit(self, key: EstimatorKey, *_: object) -> None:
-        self.edit(
-            f"Switch {ESTIMATORS[key].name}",
-            lambda document: document.with_fits(shown=document.fits.shown ^ {key}),
-        )
+        self.set_fits(f"Switch {ESTIMATORS[key].name}", shown=self.document.fits.shown ^ {key})
 
     def abandon(self) -> None:
-        """Gives up on a slow job, on the change that asked for it, and on any input that waits for it."""
-        if self._working or self.history.in_gesture:
+        """Gives up on a slow job, on the change that asked for it, and on any strokes that wait for it."""
+        self.backlog.clear()
+        if self.backlog.working or self.history.in_gesture:
             self.cancel_gesture()
-        elif self.worker.busy and self.history.undo_label:
-            self.backlog.clear()
-            self.undo()
+        elif self.worker.busy and (take_back := self._take_back):
+            self._take_back = None
+            take_back()
+            self._publish()
 
     def preview(self, document: Document) -> None:
-        if not self._working and (ready := self._in_step(document)):
+        if not self.backlog.working and (ready := self._in_step(document)):
             self.history.preview(ready)
             self._publish()
 
@@ -131,20 +117,7 @@ class Session(QObject):
             self.history.preview(analysis.document)
             self._show(analysis)
 
-        self.work(lambda: prepared(analyse(make(), before)), show)
-
-    def work(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
-        """Runs a part of a gesture on the worker. If it takes more than a moment, later input queues up."""
-
-        def done(result: T) -> None:
-            then(result)
-            self.backlog.run()
-
-        self.worker.start(lambda progress: job(), done)
-        self._working = True
-        self.worker.wait(_PATIENCE)
-        if self._working:
-            self.fell_behind.emit()
+        self.backlog.work(lambda: prepared(analyse(make(), before)), show)
 
     def cancel_gesture(self) -> None:
         self.backlog.clear()
@@ -153,8 +126,8 @@ class Session(QObject):
         self._publish()
 
     def look(self, **display: Any) -> None:
-        if not self._put_off(partial(self.look, **display)):
-            self.amend(self.document.with_display(**display))
+        self.backlog.catch_up()
+        self.amend(self.document.with_display(**display))
 
     def pan(self, x_range: Range, y_range: Range) -> None:
         self._shift(self.panned, x_range=x_range, y_range=y_range)
@@ -164,7 +137,7 @@ class Session(QObject):
 
     def amend(self, document: Document) -> None:
         """A change that is no undo step."""
-        if not self._working:
+        if not self.backlog.working:
             self.history.amend(document)
             self._publish()
 
@@ -173,19 +146,19 @@ class Session(QObject):
         self.worker_added.emit(worker)
 
     def undo(self) -> None:
-        if not self._put_off(self.undo):
-            self.flushing.emit()
-            self.history.undo()
-            self._publish()
+        self.flushing.emit()
+        undoes_a_step = not self.history.in_gesture
+        self.history.undo()
+        self._publish(self.history.redo if undoes_a_step else None)
 
     def redo(self) -> None:
-        if not self._put_off(self.redo):
-            self.history.redo()
-            self._publish()
+        self.backlog.catch_up()
+        self.history.redo()
+        self._publish(self.history.undo)
 
     def use_history(self, history: History) -> None:
-        self._catch_up()
-        self.history, self.selection = history, NO_ROWS
+        self.backlog.catch_up()
+        self.history, self.selection, self._take_back = history, NO_ROWS, None
         self._publish()
 
     def select(self, rows: Indices) -> None:
@@ -202,25 +175,7 @@ class Session(QObject):
             self.theme = theme
             self.theme_changed.emit()
 
-    def _put_off(self, act: Act, in_passing: Act | None = None) -> bool:
-        """Queues the act behind a gesture that is still being worked out, if there is one."""
-        waits = self.is_behind and not self.backlog.running
-        if waits:
-            self.backlog.add(act, in_passing)
-        return waits
-
-    def _catch_up(self) -> None:
-        """A save that follows a stroke must find all of it done."""
-        while self.is_behind and not self.backlog.running:
-            self.worker.finish()
-            self.backlog.run()
-
-    def _follow_worker(self) -> None:
-        self._working = False
-
     def _shift(self, signal: SignalInstance, **display: Any) -> None:
-        if self._put_off(partial(self._shift, signal, **display), in_passing=lambda: None):
-            return
         if self.analysis.document is not self.document or self.worker.busy:
             self.look(**display)
             return
@@ -235,12 +190,13 @@ class Session(QObject):
             self.said.emit(str(error))
             return None
 
-    def _publish(self) -> None:
+    def _publish(self, take_back: Act | None = None) -> None:
+        self._take_back = take_back or self._take_back
         analysis = analyse(self.document, self.history.before_gesture)
         if not self.history.in_gesture and is_slow(self.analysis, self.document):
             self.worker.start(lambda progress: prepared(analysis), self._show)
             if self.document.model is None:
-                self.worker.wait(_PATIENCE)
+                self.worker.wait(PATIENCE)
         else:
             self.worker.cancel()
             self._show(analysis)
@@ -250,7 +206,7 @@ class Session(QObject):
             self.history.amend(framed(analysis))
             analysis = analysis.seen_as(self.document)
         before, table = self.analysis.document.table, analysis.document.table
-        self.analysis = analysis
+        self.analysis, self._take_back = analysis, None
         if len(self.selection) and table is not before:
             self.selection = table.remaining(self.selection) if table.origin is before.origin else NO_ROWS
         self.changed.emit()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.numbers import counted
 from lse_gui.model.remarks import rows_summary
+from lse_gui.views.backlog import ALWAYS_LIVE
 from lse_gui.views.dialogs import show_left_out
 from lse_gui.views.drawing import RIGHT
 from lse_gui.views.session import Session
@@ -33,6 +34,7 @@ class Status(SessionView):
         self.bar.setMaximumSize(160, 14)
         self.cancel = button("Cancel", self._cancel)
         self.cancel.setFlat(True)
+        self.cancel.setProperty(ALWAYS_LIVE, True)
         self.progress = holding(row(self._doing, self.bar, self.cancel))
         # It asks for no height, or the plots would shift each time that it appears.
         self.progress.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)

@@ -17,6 +17,7 @@ from lse_gui.model.analysis import analyse
 from lse_gui.model.document import Grip
 from lse_gui.model.figures.catalogue import figure_of
 from lse_gui.model.from_arrays import from_arrays
+from lse_gui.model.innovations import innovations
 from lse_gui.model.preparing import prepared
 from lse_gui.model.readout import fit_line, moment_lines
 from lse_gui.model.table import RowState
@@ -154,3 +155,33 @@ def test_long_floats_find_the_exact_projection(seed, shape, offset, unit, noise,
     assert ((found.error_products - truth.error_products) ** 2 <= np.outer(squares, squares) / 10**76).all()
     for miss, square in zip(found.coefficients - truth.coefficients, squares, strict=True):
         assert miss @ products[:-2, :-2] @ miss <= square / 10**76
+
+
+def test_a_polynomial_with_no_intercept_has_an_error_orthogonal_to_its_powers():
+    x = np.tile([1.0, 2, 3, 4, 5, 6], 1000)
+    document = from_arrays(x, np.sqrt(x)).with_fits(
+        shown=frozenset({"polynomial"}), degree=4, intercept=False
+    )
+    analysis = analyse(document)
+    geometry = analysis.geometry
+    error = geometry.y - geometry.vector(analysis.require("polynomial"))
+    products = [geometry.product(error, geometry.space.generator(power)) for power in range(5)]
+    assert products[0] != 0 and products[1:] == [0] * 4
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_target_unrelated_to_x_shows_no_dust(seed, offset):
+    random = np.random.default_rng(seed)
+    x = offset + np.repeat(random.integers(0, 400, 1500), 4) * np.tile([1, 1, -1, -1], 1500)
+    y = np.repeat(random.integers(1, 9, 1500), 4) * 0.1 * np.tile([1, -1], 3000)
+    analysis = analyse(from_arrays(x, y).with_fits(shown=frozenset({"llse", "polynomial"}), degree=4))
+    for key in analysis.shown:
+        assert fit_line(analysis, key).equation.endswith("= 0") and fit_line(analysis, key).r2 == "0"
+
+
+def test_uncorrelated_observations_show_no_dust():
+    first, second = np.repeat(np.random.default_rng(0).random((2, 1500)), 4, axis=1)
+    x = np.column_stack([first * np.tile([1, 1, -1, -1], 1500), second])
+    analysis = analyse(from_arrays(x, second + np.tile([1, -1], 3000)))
+    assert "Their correlation, 0," in figure_of(analysis).caption and innovations(analysis)[0].gain == 0

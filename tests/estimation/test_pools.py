@@ -154,3 +154,17 @@ def test_many_values_at_once_fall_in_the_bins_that_their_edges_say(low, width, c
     x = np.tile(np.append(x, bins.centre(np.arange(count))), 2)
     expected = (x[:, None] >= edges[1:-1]).sum(axis=1) - 60
     assert bins.index(x).tolist() == np.where(x == bins.high, count - 1, expected).tolist()
+
+
+@pytest.mark.parametrize("far", [1e9, 1e15])
+def test_erasing_a_far_group_leaves_none_of_its_rounding_in_the_others(far):
+    random = np.random.default_rng(1)
+    x = np.repeat(random.integers(0, 5, 72_000), 2).astype(float)
+    y = x + np.repeat(random.random(72_000), 2) * np.tile([1, -1], 72_000)
+    rows = np.flatnonzero(np.repeat(random.random(72_000) < 0.07, 2))
+    expected = np.delete((y - x) ** 2, rows).mean()
+    x[rows], y[rows] = 9, far + random.normal(size=len(rows))
+    prepared(analyse(document := from_arrays(x, y)))
+    cleaned = analyse(edits.set_state(document, rows, RowState.ERASED))
+    assert float(cleaned.require("mmse").mse) == pytest.approx(expected, rel=1e-13)
+    assert cleaned.coincide("llse", "mmse")

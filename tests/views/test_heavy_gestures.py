@@ -1,21 +1,25 @@
 """Gestures on many rows, whose frames are worked out in the background while input queues up."""
 
 import threading
+import time
 from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
 from lse_gui.files.documents import load_document
+from lse_gui.model import cost
 from lse_gui.model.from_arrays import from_arrays
 from lse_gui.model.modelling import model_document
 from lse_gui.model.table import RowState
 from lse_gui.views import session
-from tests.driving import LEFT, Mouse
+from lse_gui.views.backlog import PATIENCE
+from tests.driving import LEFT, NO_KEYS, Mouse
 
 X, Y = np.random.default_rng(0).uniform(0, 10, (2, 40_000))
 
@@ -41,6 +45,13 @@ def stalled(monkeypatch):
             go.set()
 
     return stall
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """Every analysis on the worker takes longer than the window waits."""
+    prepare = session.prepared
+    monkeypatch.setattr(session, "prepared", lambda analysis: time.sleep(2 * PATIENCE) or prepare(analysis))
 
 
 def stroke(app, *corners, let_go=True):
@@ -82,27 +93,94 @@ def test_an_eraser_that_runs_ahead_of_the_fits_still_takes_its_whole_path(app, s
     assert not erased(app.document).any() and not app.session.history.undo_label
 
 
-def test_keys_and_strokes_that_follow_a_slow_stroke_happen_in_their_order(app, stalled):
+def test_keys_and_strokes_that_follow_a_slow_stroke_happen_in_their_order(app, slow):
     app.key("E")
-    with stalled():
-        stroke(app, (1, 1), (3, 1))
-        stroke(app, (7, 8), (9, 8))
-        for sequence in ("Ctrl+Z", "3", "Ctrl+2"):
-            press_key(app, sequence)
-    app.settle()
-    assert erased(app.document).any() and Y[erased(app.document)].max() < 3
-    assert "qlse" not in app.document.fits.shown and app.document.display.tab == "working"
-
-
-def test_a_stroke_keeps_the_tool_that_it_was_made_with(app, stalled):
-    app.key("E")
-    with stalled():
-        stroke(app, (1, 1), (3, 1))
-        press_key(app, "P")
-        stroke(app, (5, 5))
-        press_key(app, "E")
+    stroke(app, (1, 1), (3, 1))
+    stroke(app, (7, 8), (9, 8))
+    assert app.session.backlog.is_behind
+    for sequence in ("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "P"):
+        press_key(app, sequence)
+    stroke(app, (5, 5))
     app.settle()
     assert app.document.table.size == len(X) + 1 and Y[erased(app.document)[:-1]].max() < 3
+
+
+def test_what_is_typed_or_clicked_elsewhere_waits_for_a_slow_stroke(app, slow):
+    box = app.tab("fits").at
+    app.key("E")
+    stroke(app, (1, 1), (3, 1))
+    box.setFocus()
+    QTest.keyClicks(box, "4")
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    tab = app.tab("data")
+    stroke(app, (7, 8), (9, 8))
+    for line, then in ((0, tab.exclude), (2, None)):
+        QTest.mouseClick(
+            tab.table.viewport(), LEFT, pos=tab.table.visualRect(tab.cells.index(line, 0)).center()
+        )
+        if then:
+            QTest.mouseClick(then, LEFT)
+    app.settle()
+    assert app.document.display.predict_at == (4,) and Y[erased(app.document)].max() > 8
+    assert np.flatnonzero(app.document.table.states() == RowState.EXCLUDED).tolist() == [0]
+
+
+def test_a_stroke_is_left_out_if_the_picture_moves_while_it_waits(app, stalled):
+    app.key("E")
+    with stalled():
+        stroke(app, (1, 1), (3, 1))
+        app.mouse.drag(app.pixel(5, 5), app.pixel(8, 5), Qt.MouseButton.RightButton)
+        stroke(app, (8, 8))
+    app.settle()
+    assert Y[erased(app.document)].max() < 3 and "left out" in app.said[-1]
+
+
+def test_each_arrow_key_counts_but_a_held_one_does_not_pile_up(app, slow):
+    app.session.select(np.array([0]))
+    for _ in range(3):
+        press_key(app, "Up")
+    held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Up, NO_KEYS, "", True)
+    QApplication.sendEvent(app.window.scatter, held)
+    app.settle()
+    risen = app.pixel(0, Y[0])[1] - app.pixel(0, app.document.table.cells(1)[0])[1]
+    assert risen == pytest.approx(15, abs=1)
+
+
+def test_escape_gives_up_only_the_last_of_the_waiting_strokes(app, stalled):
+    app.key("E")
+    with stalled():
+        stroke(app, (1, 1), (3, 1))
+        stroke(app, (1, 5), (3, 5))
+        stroke(app, (1, 9), (3, 9), let_go=False)
+        press_key(app, "Escape")
+        app.mouse.release(app.pixel(5, 9))
+    app.settle()
+    assert 5 < Y[erased(app.document)].max() < 7 and Y[erased(app.document)].min() < 1
+
+
+def test_cancelling_a_slow_undo_takes_back_only_that_undo(app, stalled, qtbot, monkeypatch):
+    monkeypatch.setattr(cost, "_SLOW_CELLS", 0)
+    app.key("E")
+    app.click(2, 2)
+    app.click(8, 8)
+    both = app.document.table
+    with stalled():
+        press_key(app, "Ctrl+Z")
+        qtbot.waitUntil(app.window.status.cancel.isVisible)
+        QTest.mouseClick(app.window.status.cancel, LEFT)
+    app.settle()
+    assert app.document.table is both and not app.session.history.redo_label
+
+
+def test_new_rows_can_be_typed_faster_than_they_are_fitted(app, stalled, monkeypatch):
+    monkeypatch.setattr(cost, "_SLOW_CELLS", 0)
+    tab = app.tab("data")
+    tab.table.setFocus()
+    app.click_item(tab.table, tab.cells.index(len(X), 0))
+    with stalled():
+        app.type("1\t2\n3\t4\n")
+    app.settle()
+    assert app.points() == [*zip(X, Y, strict=True), (1, 2), (3, 4)]
 
 
 def test_many_dragged_rows_land_where_they_were_let_go(app, stalled):
@@ -135,11 +213,10 @@ def test_a_slow_stroke_can_be_given_up_without_losing_the_step_before(app, stall
     assert app.session.history.undo_label == "Erase" and not app.session.history.in_gesture
 
 
-def test_a_save_straight_after_a_slow_stroke_holds_all_of_it(app, stalled, tmp_path):
+def test_a_save_straight_after_a_slow_stroke_holds_all_of_it(app, slow, tmp_path):
     app.window.keeper.path = tmp_path / "work.lse"
     app.key("E")
-    with stalled():
-        stroke(app, (1, 1), (9, 1))
+    stroke(app, (1, 1), (9, 1))
     press_key(app, "Ctrl+S")
     app.settle()
     assert X[erased(load_document(tmp_path / "work.lse"))].max() > 9 and not app.window.keeper.unsaved

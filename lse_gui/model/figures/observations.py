@@ -37,7 +37,10 @@ def observations_figure(analysis: Analysis, framing: Framing | None) -> Figure:
     build.pythagoras(origin, best, y, ("var(Y)", f"‖{symbol} − E[Y]‖²", "‖error‖²"))
     for x, name in zip(centred, names, strict=True):
         build.check(y - best, x, f"E[error·{name}]")
-    correlation = analysis.estimates.moments.correlation(*pair)
+    moments = analysis.estimates.moments
+    correlation = moments.correlation(*pair)
+    if correlation and not moments.clean_covariance(*pair):
+        correlation = 0
     angle = (
         "One of the two never varies."
         if correlation is None

@@ -1,6 +1,5 @@
 """The scatter as an editor: mouse and key events become gestures."""
 
-from copy import copy
 from functools import partial
 
 import numpy as np
@@ -10,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, 
 from lse_gui.arrays import Floats
 from lse_gui.model import edits
 from lse_gui.model.example import EXAMPLE_TITLE
+from lse_gui.views.backlog import ALWAYS_LIVE, Act
 from lse_gui.views.scatter.gestures import MANY_ROWS, Gesture, MoveHandle, MoveRows, Pan
 from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
 from lse_gui.views.scatter.picking import drawn_rows
@@ -34,6 +34,7 @@ class ScatterEditor(ScatterPlot):
         super().__init__(session)
         self.setObjectName("scatter")
         self.setAcceptDrops(False)
+        self.viewport().setProperty(ALWAYS_LIVE, True)
         self.toolbox = Toolbox()
         self._gesture: Gesture | None = None
         self._button = Qt.MouseButton.NoButton
@@ -84,17 +85,15 @@ class ScatterEditor(ScatterPlot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-        # By the time that its turn comes, another tool may have been chosen.
-        self.session.backlog.add(
-            partial(self._press, _place(event), event.button(), copy(self.toolbox), adding)
-        )
+        press = partial(self._press, _place(event), event.button(), adding, self._picture())
+        self.session.backlog.add(press, begins=True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointer, stage, backlog = _place(event), self.stage, self.session.backlog
-        if self._gesture or backlog:
+        if self._gesture or backlog.is_behind:
             backlog.add(
                 partial(self._move, self.pointer, event.modifiers()), partial(self._pass, self.pointer)
             )
@@ -102,7 +101,7 @@ class ScatterEditor(ScatterPlot):
             return
         if self._gesture or TOOLS[self.toolbox.tool].round:
             self.redraw()
-        elif self.toolbox.tool == "move" and not backlog:
+        elif self.toolbox.tool == "move" and not backlog.is_behind:
             self._hover_over(stage, self.pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -111,7 +110,7 @@ class ScatterEditor(ScatterPlot):
         self.session.backlog.add(partial(self._finish, event.button()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._gesture and not self.session.backlog:
+        if not self._gesture and not self.session.backlog.is_behind:
             super().wheelEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -121,7 +120,7 @@ class ScatterEditor(ScatterPlot):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         # The release may never come, and what has been drawn so far must not be lost.
-        if self._gesture or self.session.backlog:
+        if self._gesture or self.session.backlog.is_behind:
             self.session.backlog.add(self._finish)
         super().focusOutEvent(event)
 
@@ -129,27 +128,12 @@ class ScatterEditor(ScatterPlot):
         event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, stage = Qt.Key(event.key()), self.stage
-        if key == Qt.Key.Key_Escape and (self._gesture or self.session.backlog):
-            self.session.cancel_gesture()
-        elif self._gesture or not stage or self.session.worker.busy:
-            event.ignore()
-        elif key == Qt.Key.Key_Escape and self.has_choice():
-            self._chosen_handle = None
-            self.session.select(edits.NO_ROWS)
-        elif key in _CHOOSERS:
-            self._choose_next(stage, _CHOOSERS[key])
-        elif key in _ARROWS:
-            far = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._nudge(stage, np.array(_ARROWS[key], float), 30 if far else 5)
-        elif key in _ZOOMS:
-            self.box.scaleBy((_ZOOMS[key],) * 2)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
-            self._gesture = self._begin(np.array(stage.viewport.area.center().toTuple()), self.toolbox, False)
-            self._finish()
-            self.session.worker.finish()
-            if self.session.analysis.sampled and (size := self.session.document.table.size):
-                self.session.select(np.array([size - 1]))
+        key, session, backlog = Qt.Key(event.key()), self.session, self.session.backlog
+        if key == Qt.Key.Key_Escape and (self._gesture or backlog.is_behind):
+            if not backlog.drop_last_stroke():
+                session.cancel_gesture()
+        elif self.stage and not self._gesture and (act := self._key_act(key, event.modifiers())):
+            backlog.add(act)
         else:
             event.ignore()
 
@@ -159,15 +143,55 @@ class ScatterEditor(ScatterPlot):
 
     def select_all(self) -> None:
         session = self.session
-        session.backlog.add(lambda: session.work(partial(drawn_rows, session.analysis), session.select))
+        session.backlog.add(
+            lambda: session.backlog.work(partial(drawn_rows, session.analysis), session.select)
+        )
 
-    def _press(self, at: Floats, button: Qt.MouseButton, toolbox: Toolbox, adding: bool) -> None:
+    def _key_act(self, key: Qt.Key, modifiers: Qt.KeyboardModifier) -> Act | None:
+        if key == Qt.Key.Key_Escape and self.has_choice():
+            return self._choose_nothing
+        if key in _CHOOSERS:
+            return partial(self._choose_next, _CHOOSERS[key])
+        if key in _ARROWS:
+            far = modifiers & Qt.KeyboardModifier.ShiftModifier
+            return partial(self._nudge, np.array(_ARROWS[key], float), 30 if far else 5)
+        if key in _ZOOMS:
+            return partial(self.box.scaleBy, (_ZOOMS[key],) * 2)
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
+            return self._add_in_the_middle
+        return None
+
+    def _choose_nothing(self) -> None:
+        self._chosen_handle = None
+        self.session.select(edits.NO_ROWS)
+
+    def _add_in_the_middle(self) -> None:
+        assert self.stage
+        self._gesture = self._begin(np.array(self.stage.viewport.area.center().toTuple()), False)
+        self._finish()
+        self.session.backlog.add(self._choose_newest)
+
+    def _choose_newest(self) -> None:
+        if self.session.analysis.sampled and (size := self.session.document.table.size):
+            self.session.select(np.array([size - 1]))
+
+    def _picture(self) -> object:
+        """What gives a pixel its meaning."""
+        if not self.stage:
+            return None
+        document = self.stage.analysis.document
+        return self.stage.viewport, document.variables, document.table.origin
+
+    def _press(self, at: Floats, button: Qt.MouseButton, adding: bool, aimed_at: object) -> None:
         if self._gesture or not self.stage or not self.stage.viewport.holds(at):
+            return
+        if aimed_at != self._picture():
+            self.session.said.emit("That stroke was left out, as the picture changed while it waited.")
             return
         self._button, self._hover, self._chosen_handle, self.pointer = button, None, None, at
         self.session.set_highlight(None)
         left = button == Qt.MouseButton.LeftButton
-        self._gesture = self._begin(at, toolbox, adding) if left else Pan(self.session, self.stage, at)
+        self._gesture = self._begin(at, adding) if left else Pan(self.session, self.stage, at)
 
     def _move(self, to: Floats, modifiers: Qt.KeyboardModifier) -> None:
         if self._gesture:
@@ -177,15 +201,15 @@ class ScatterEditor(ScatterPlot):
         if self._gesture:
             self._gesture.pass_through(through)
 
-    def _begin(self, at: Floats, toolbox: Toolbox, adding: bool) -> Gesture | None:
+    def _begin(self, at: Floats, adding: bool) -> Gesture | None:
         assert self.stage
-        tool = TOOLS[toolbox.tool]
+        tool = TOOLS[self.toolbox.tool]
         self.session.flushing.emit()
         self.session.worker.finish()
         if self.stage.analysis is not self.session.analysis:
             # What has just arrived is shown in another plot.
             return None
-        press = Press(self.session, self.stage, at, toolbox, adding)
+        press = Press(self.session, self.stage, at, self.toolbox, adding)
         if not self.stage.analysis.sampled and (tool.adds_points or tool.round):
             reshape_model(press, tool)
             return None
@@ -219,8 +243,10 @@ class ScatterEditor(ScatterPlot):
         if (before and before.text) != (self._hover and self._hover.text) and self.stage is stage:
             self.redraw()
 
-    def _choose_next(self, stage: Stage, step: int) -> None:
+    def _choose_next(self, step: int) -> None:
         """Steps through the handles and then the rows in view, from left to right."""
+        stage = self.stage
+        assert stage
         dots, handles = stage.dots, len(stage.handles)
         rows = edits.NO_ROWS
         if dots is not None and stage.analysis.sampled:
@@ -240,8 +266,10 @@ class ScatterEditor(ScatterPlot):
         self._chosen_handle = new if new < handles else None
         self.session.select(edits.NO_ROWS if new < handles else rows[[new - handles]])
 
-    def _nudge(self, stage: Stage, direction: Floats, pixels: float) -> None:
-        session, origin = self.session, np.zeros(2)
+    def _nudge(self, direction: Floats, pixels: float) -> None:
+        session, stage, origin = self.session, self.stage, np.zeros(2)
+        if not stage or stage.analysis is not session.analysis:
+            return
         snapping = stage.analysis.display.snap or stage.analysis.has_text_x
         moved = direction * (np.array(stage.grid) / stage.viewport.per_pixel if snapping else pixels)
         if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):

@@ -61,7 +61,7 @@ class Gesture:
 
     def work(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
         if self.heavy:
-            self.session.work(job, then)
+            self.session.backlog.work(job, then)
         else:
             then(job())
 

@@ -16,8 +16,10 @@ def draw_selection(stage: Stage) -> None:
     document, rows, sampled = stage.analysis.document, stage.selection, stage.analysis.sampled
     if not len(rows) or not sampled:
         return
-    some, held = slice(None, None, -(-len(rows) // _MOST_RINGS)), document.held
-    x, y = positions(stage, rows[some], some if held and len(held.grip.rows) else None)
+    in_hand = document.held is not None and len(document.held.grip.rows) > 0
+    rows = document.held.grip.rows if document.held and in_hand else rows
+    some = slice(None, None, -(-len(rows) // _MOST_RINGS))
+    x, y = positions(stage, rows[some], some if in_hand else None)
     seen, theme = stage.viewport.shows(x, y), stage.theme
     pixels, radius = stage.viewport.pixels(x[seen], y[seen]), dot_radius(theme, sampled.count)
     if len(rows) <= 30:

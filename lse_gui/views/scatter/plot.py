@@ -188,7 +188,7 @@ class ScatterPlot(pg.PlotWidget):
         count = sampled.count if dots is None else len(dots.y)
 
         def draw(stage: Stage) -> None:
-            self._excluded.draw(stage.drawing, view, sampled.count + excluded.count)
+            self._excluded.draw(stage.drawing, view, sampled.count + excluded.count, shade=resting is None)
             self.resting.draw(stage.drawing, view, count)
             self._in_hand.draw(stage.drawing, view, count)
             if few and moving is not None and len(moving.y):

@@ -70,10 +70,12 @@ def draw_counts(drawing: Drawing, counts: Indices, viewport: Viewport, role: str
     drawing.discs(centres, drawing.theme.px(1.8), None, drawing.theme.colour(role, 0.6))
 
 
-def draw_cloud(drawing: Drawing, cloud: Cloud, count: int, pixel_ratio: float | None, role: str) -> None:
+def draw_cloud(
+    drawing: Drawing, cloud: Cloud, count: int, pixel_ratio: float | None, role: str, shade: bool
+) -> None:
     """Rows whose role is "error" are excluded ones, and are drawn as rings."""
     dots, theme = cloud.dots, drawing.theme
-    if dots is None:
+    if dots is None or (shade and cloud.counts is not None):
         assert cloud.counts is not None
         draw_counts(drawing, cloud.counts, cloud.axes.viewport, role)
     elif role == "error":
@@ -117,16 +119,16 @@ class Points(QObject):
         self.worker.cancel()
         self.cloud = self._wanted = self._pictured = None
 
-    def draw(self, drawing: Drawing, viewport: Viewport, count: int) -> None:
-        """The size of a dot is that for `count` of them."""
+    def draw(self, drawing: Drawing, viewport: Viewport, count: int, shade: bool = False) -> None:
+        """A dot has the size for `count` of them. With `shade`, even a few among many are no dots."""
         if not (cloud := self.cloud):
             return
         if self._as_shapes:
-            draw_cloud(drawing, cloud, count, None, self._role)
+            draw_cloud(drawing, cloud, count, None, self._role, shade)
             return
         theme, was, pixel_ratio = drawing.theme, cloud.axes.viewport, self._widget.devicePixelRatioF()
-        if self._pictured != (key := (cloud, theme, pixel_ratio, dot_radius(theme, count))):
-            draw_cloud(shapes := Drawing(theme), cloud, count, pixel_ratio, self._role)
+        if self._pictured != (key := (cloud, theme, pixel_ratio, dot_radius(theme, count), shade)):
+            draw_cloud(shapes := Drawing(theme), cloud, count, pixel_ratio, self._role, shade)
             self._pictured, self.picture = key, shapes.rendered(was.area, pixel_ratio)
         if was == viewport:
             drawing.add(methodcaller("drawImage", QPointF(was.left, was.top), self.picture))

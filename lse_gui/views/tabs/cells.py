@@ -127,7 +127,10 @@ class Cells(QAbstractTableModel):
                 return edits.set_label(document, row, column, text)
             return _showing(edits.set_cell(document, row, column, read_cell(text, kind)), row)
 
-        return self._session.edit("Edit a cell", change)
+        edited = self._session.edit("Edit a cell", change)
+        # The analysis may take a while, and the cursor needs the next new line now.
+        self.show(self._session.document)
+        return edited
 
     def _is_set_aside(self, row: int) -> bool:
         table, chosen = self._document.table, self._document.variables

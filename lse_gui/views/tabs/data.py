@@ -157,7 +157,7 @@ class DataTab(SessionView):
             self.session.select(self._picked_rows())
 
     def _mark(self, name: str, state: RowState) -> None:
-        self.session.edit(name, lambda document: edits.set_state(document, self.session.selection, state))
+        self.session.edit(name, edits.set_state, self.session.selection, state)
 
     def _filter_by(self, name: str | None) -> None:
         self.session.edit("Filter", edits.filter_by, name)
