@@ -12,6 +12,7 @@ from lse_gui.estimation.bins import Bins
 
 T = TypeVar("T")
 _SUMMARIES_KEPT = 24
+_UNKNOWN: Any = object()
 _FEW_PARTS = 3
 _PACKED_ROWS = 32_768
 Span = tuple[float, float]
@@ -49,13 +50,11 @@ class _Remembering:
     _summaries: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def summary(self, kind: Summary[T]) -> T:
-        try:
-            return self._summaries[kind]
-        except KeyError:
+        if (result := self._summaries.get(kind, _UNKNOWN)) is _UNKNOWN:
             if len(self._summaries) >= _SUMMARIES_KEPT:
                 self._summaries.clear()
             result = self._summaries[kind] = self._summarise(kind)
-            return result
+        return result
 
     def _summarise(self, kind: Summary[T]) -> T:
         raise NotImplementedError

@@ -9,12 +9,13 @@ import numpy as np
 from lse_gui.estimation.bins import Bins, usual_bin_count
 from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import EXACT_ROWS, Extent, Samples, is_discrete
-from lse_gui.model.document import Document
+from lse_gui.model.document import Document, Held
 from lse_gui.model.rows import RowChoice, rows_at_rest, rows_in_hand, used_rows
 
 # Past these counts, in all and in hand, the frames of a gesture are worked in floats.
 _EXACT_IN_GESTURE, _EXACT_HELD = 400, 20
 _EXACT_WITH_MANY_TERMS = 40
+_FARTHEST = 1e12
 MOST_TRAINING_ROWS = 5000
 
 
@@ -43,8 +44,7 @@ class Sampled:
         )
         settled = used_rows(settled_table, choice).pool
         bins = _bins(document, settled)
-        if bins is None and held and not len(held.grip.rows):
-            # A stroke on a bare canvas has no edges to hold still yet.
+        if held and not _can_hold_still(bins, held, choice):
             bins = _bins(document, Pool((settled, rows_in_hand(table, choice, held))))
         if experiment.name == "overfit" and document.model is None:
             choice = replace(
@@ -78,6 +78,13 @@ class Sampled:
         return document.fits.grouping == "values" or is_discrete(
             self.samples.pool, self.choice.weights is not None
         )
+
+
+def _can_hold_still(bins: Bins | None, held: Held, choice: RowChoice) -> bool:
+    """A stroke on a bare canvas has no edges yet, and the powers of a point flung far enough overflow."""
+    if bins is None:
+        return len(held.grip.rows) > 0
+    return bool(np.abs(held.values[choice.x[0]] - bins.low).max() < _FARTHEST * (bins.high - bins.low))
 
 
 def first_rows(pool: Pool, count: int, earlier: Pool | None) -> Pool:

@@ -185,3 +185,11 @@ def test_uncorrelated_observations_show_no_dust():
     x = np.column_stack([first * np.tile([1, 1, -1, -1], 1500), second])
     analysis = analyse(from_arrays(x, second + np.tile([1, -1], 3000)))
     assert "Their correlation, 0," in figure_of(analysis).caption and innovations(analysis)[0].gain == 0
+
+
+def test_a_point_dragged_absurdly_far_beyond_the_bins_has_a_fit():
+    x, y = np.random.default_rng(0).normal(size=(2, 600))
+    before = from_arrays(x * 1e-90, y).with_fits(shown=frozenset({"polynomial", "mmse"}), degree=10)
+    analysis = analyse(edits.hold(before, Grip(np.array([0])), np.array([1.0]), y[:1]), before)
+    assert float(analysis.require("mmse").mse) == pytest.approx(y[1:].var() * 599 / 600, rel=1e-12)
+    assert figure_of(analysis).points
