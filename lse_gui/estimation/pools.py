@@ -188,7 +188,8 @@ class Pool(_Remembering):
         """For pools of parts of one table or its edits: the rows that the other lacks."""
         theirs = {part.first_row: part for part in other.parts()}
         pairs = ((part, theirs.get(part.first_row)) for part in self.parts())
-        return Pool(tuple(mine.less(their) for mine, their in pairs if mine is not their))
+        lacking = (mine.less(their) for mine, their in pairs if mine is not their)
+        return Pool(tuple(part for part in lacking if part.count))
 
     def packed(self) -> "Pool":
         """The same rows in as few parts as suit the cache, since each part has a cost of its own."""

@@ -1,24 +1,35 @@
 """Undo and redo: a list of documents."""
 
 from collections import deque
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from lse_gui.caching import cached_property
 from lse_gui.model.document import Document
 from lse_gui.model.patches import Patch
+from lse_gui.model.table import Table
 
 STEPS_KEPT = 1000
 
 
-class _Step(NamedTuple):
+@dataclass(frozen=True)
+class _Step:
     label: str
     document: Document
-    # If there is one, it gives the document's table from that of the step above.
+    # If there is one, it gives the document's table from `base` or, lower down, from the step above's.
     patch: Patch | None = None
+    base: Table | None = None
+
+    @cached_property
+    def whole(self) -> Document:
+        if not self.patch:
+            return self.document
+        assert self.base
+        return replace(self.document, table=self.patch.applied_to(self.base))
 
 
-class _Stack:
-    """Under the top step, a large table is kept only as a patch."""
+class Steps:
+    """A stack of documents. Under the top one, a large table is kept only as a patch."""
 
     def __init__(self) -> None:
         self._steps: deque[_Step] = deque(maxlen=STEPS_KEPT)
@@ -27,36 +38,47 @@ class _Stack:
     def label(self) -> str | None:
         return self._steps[-1].label if self._steps else None
 
+    def unpacking(self) -> Callable[[], object] | None:
+        """The slow part of the next `pop`, if it has one. Any thread may do that beforehand."""
+        top = self._steps[-1] if self._steps else None
+        return (lambda: top.whole) if top and top.patch else None
+
     def push(self, label: str, document: Document) -> None:
         if self._steps:
-            under, table = self._steps[-1], self._steps[-1].document.table
-            if len(table.blocks) > 1 and table.origin is document.table.origin:
-                patch = Patch.of(table, document.table)
-                self._steps[-1] = _Step(under.label, replace(under.document, table=patch.empty), patch)
+            self._steps[-1] = _packed(self._steps[-1], document.table)
         self._steps.append(_Step(label, document))
 
     def pop(self) -> tuple[str, Document]:
         top = self._steps.pop()
-        if self._steps and (patch := (under := self._steps[-1]).patch):
-            table = patch.applied_to(top.document.table)
-            self._steps[-1] = _Step(under.label, replace(under.document, table=table))
-        return top.label, top.document
+        if self._steps and self._steps[-1].patch:
+            self._steps[-1] = replace(self._steps[-1], base=top.whole.table)
+        return top.label, top.whole
+
+
+def _packed(step: _Step, above: Table) -> _Step:
+    if step.base is above:
+        return replace(step, base=None)
+    document = step.whole
+    if len(document.table.blocks) <= 1 or document.table.origin is not above.origin:
+        return _Step(step.label, document)
+    patch = Patch.of(document.table, above)
+    return _Step(step.label, replace(document, table=patch.empty), patch)
 
 
 class History:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._past, self._future = _Stack(), _Stack()
+        self.past, self.future = Steps(), Steps()
         self.before_gesture: Document | None = None
         self._run: object = None
 
     @property
     def undo_label(self) -> str | None:
-        return self._past.label
+        return self.past.label
 
     @property
     def redo_label(self) -> str | None:
-        return self._future.label
+        return self.future.label
 
     @property
     def in_gesture(self) -> bool:
@@ -82,18 +104,18 @@ class History:
         before, self.before_gesture = self.before_gesture or self.document, None
         if not same_work(before, document):
             if run is None or run != self._run:
-                self._past.push(label, before)
-            self._future = _Stack()
+                self.past.push(label, before)
+            self.future = Steps()
             self._run = run
         self.document = document
 
     def undo(self) -> None:
-        self._travel(self._past, self._future)
+        self._travel(self.past, self.future)
 
     def redo(self) -> None:
-        self._travel(self._future, self._past)
+        self._travel(self.future, self.past)
 
-    def _travel(self, towards: _Stack, away: _Stack) -> None:
+    def _travel(self, towards: Steps, away: Steps) -> None:
         if self.in_gesture:
             self.cancel()
         elif towards.label is not None:

@@ -13,7 +13,7 @@ from lse_gui.model.document import Document
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.setup import in_step
-from lse_gui.model.history import History, same_work
+from lse_gui.model.history import History, Steps, same_work
 from lse_gui.model.preparing import prepared
 from lse_gui.model.ranges import framed
 from lse_gui.model.settings import EstimatorKey, Range
@@ -147,14 +147,14 @@ class Session(QObject):
 
     def undo(self) -> None:
         self.flushing.emit()
-        undoes_a_step = not self.history.in_gesture
-        self.history.undo()
-        self._publish(self.history.redo if undoes_a_step else None)
+        if self.history.in_gesture:
+            self.cancel_gesture()
+        else:
+            self._travel(self.history.past, self.history.undo, self.history.redo)
 
     def redo(self) -> None:
         self.backlog.catch_up()
-        self.history.redo()
-        self._publish(self.history.undo)
+        self._travel(self.history.future, self.history.redo, self.history.undo)
 
     def use_history(self, history: History) -> None:
         self.backlog.catch_up()
@@ -174,6 +174,16 @@ class Session(QObject):
         if theme != self.theme:
             self.theme = theme
             self.theme_changed.emit()
+
+    def _travel(self, towards: Steps, go: Act, come_back: Act) -> None:
+        def arrive(_: object = None) -> None:
+            go()
+            self._publish(come_back)
+
+        if (unpack := towards.unpacking()) and not self.history.in_gesture:
+            self.backlog.work(unpack, arrive)
+        else:
+            arrive()
 
     def _shift(self, signal: SignalInstance, **display: Any) -> None:
         if self.analysis.document is not self.document or self.worker.busy:

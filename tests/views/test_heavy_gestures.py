@@ -269,3 +269,20 @@ def test_a_turn_of_the_panel_outlasts_the_analysis_that_it_came_during(open_wind
         Mouse(app.window.panel.canvas).drag((200, 200), (260, 200))
     app.settle()
     assert app.analysis.display.camera == app.document.display.camera is not None
+
+
+def test_undo_and_redo_go_through_every_step_of_a_large_table(app):
+    app.key("E")
+    counts = [len(X)]
+    for place in (2, 5, 8):
+        app.click(place, place)
+        counts.append(app.analysis.sampled.count)
+    for sequence, expected in (
+        ("Ctrl+Z", counts[-2::-1]),
+        ("Ctrl+Y", counts[1:]),
+        ("Ctrl+Z", counts[-2::-1]),
+    ):
+        for count in expected:
+            app.key(sequence)
+            assert app.analysis.sampled.count == count == (~erased(app.document)).sum()
+    assert not app.window.keeper.unsaved

@@ -1,6 +1,7 @@
 """Drawing a figure through a camera."""
 
 import math
+from itertools import starmap
 from operator import itemgetter
 
 import numpy as np
@@ -130,13 +131,10 @@ class Scene:
             for y in (area.top() + 2, area.bottom() - side - 2)
             for x in (area.left() + 2, area.right() - side - 2)
         ]
-        marks = np.concatenate(
-            [camera(np.linspace(s.start, s.end, 9)) for s in self.figure.segments]
-        ).tolist()
-        costs = [
-            sum(corner.adjusted(-20, -20, 20, 20).contains(*mark) for mark in marks) for corner in corners
-        ]
         if not hold or "magnifier" not in memory:
+            lines = [(camera.at(s.start), camera.at(s.end)) for s in self.figure.segments]
+            marks = [between(start, end, step / 8) for start, end in lines for step in range(9)]
+            costs = [sum(starmap(corner.adjusted(-20, -20, 20, 20).contains, marks)) for corner in corners]
             memory["magnifier"] = costs.index(min(costs))
         window = corners[memory["magnifier"]]
         ends = np.array([end for segment in short for end in (segment.start, segment.end)])
@@ -146,7 +144,7 @@ class Scene:
         drawing.box(window, theme.pen("neutral", 1), theme.colour("paper"))
         with drawing.clipped(window):
             lens = Scene(Figure(self.figure.points, self.figure.segments, self.figure.right_angles))
-            names = Labels(drawing, window, memory)
+            names = Labels(drawing, window, memory, hold)
             lens._shapes(drawing, close, window, names, None)
             heading = QRectF(window.left(), window.top(), side, theme.px(18))
             drawing.text(

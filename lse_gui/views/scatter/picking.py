@@ -53,8 +53,11 @@ def rows_along(stage: Stage, path: Floats, reach: float) -> Indices:
 
 def _square_distances(x: Floats, y: Floats, start: Floats, end: Floats) -> Floats:
     x, y, (run, rise) = x - start[0], y - start[1], (end - start).tolist()
-    share = ((x * run + y * rise) / (run**2 + rise**2 or 1)).clip(0, 1)
-    return (x - share * run) ** 2 + (y - share * rise) ** 2
+    if square := run**2 + rise**2:
+        share = (x * (run / square) + y * (rise / square)).clip(0, 1)
+        x -= share * run
+        y -= share * rise
+    return x * x + y * y
 
 
 def _pixels_around(stage: Stage, part: Part, path: Floats, reach: float) -> tuple[Indices, Floats, Floats]:
