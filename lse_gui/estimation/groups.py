@@ -20,7 +20,7 @@ from lse_gui.estimation.exact import (
     typed,
     typed_weights,
 )
-from lse_gui.estimation.pools import Rows
+from lse_gui.estimation.parts import Rows
 from lse_gui.estimation.source import monomials, recentre
 
 # Floats, or rationals when the sums are exact: the same code serves both.

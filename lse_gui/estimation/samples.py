@@ -13,7 +13,8 @@ from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.cholesky import is_positive_definite
 from lse_gui.estimation.exact import rationals
 from lse_gui.estimation.groups import MOST_CANCELLED, Grouped, GroupMeans, distinct_rows
-from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.estimation.parts import Rows
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.source import Gram, monomials
 from lse_gui.estimation.sums import exact_sums, rounded_sums, typed_sums
 

@@ -6,6 +6,7 @@ and the conditional variance is then integrated over x.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -36,6 +37,7 @@ _MOST_WORK = 1_000_000
 _CHECKED = 3
 _LEVELS = np.array([0, 1e-15, 1e-9, 1e-5, 1e-3, 0.03, 0.2])
 _FAR_LEVELS = np.array([1e-13, 1e-7, 1 - 1e-7, 1 - 1e-13])
+_gauss_rule = cache(legendre.leggauss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,7 +195,7 @@ def _over_density(integrals: Integrals, slices: Slices, rows: Mask, units: Float
     edges = edges[np.isfinite(edges)]
     if len(edges) < 2:  # X varies by less than rounding, so it has no density to speak of
         return _Part(lambda at: np.full((len(at), len(units)), np.nan), 0.0, np.zeros(len(units)), 0.0)
-    roots, weights = legendre.leggauss(_ORDER // 2 if integrals.quick else _ORDER)
+    roots, weights = _gauss_rule(_ORDER // 2 if integrals.quick else _ORDER)
     # Crowding the points towards both ends of a panel tames a density that is infinite there.
     places, stretch = 0.5 + roots * (3 - roots**2) / 4, 0.75 * (1 - roots**2) * weights
     highest = legendre.legvander(roots, len(roots) - 1)[:, -3:]

@@ -20,7 +20,8 @@ from lse_gui.estimation.estimates import ConditionalFit, Estimates, Fit, Moments
 from lse_gui.estimation.exact import Rational, floats
 from lse_gui.estimation.geometry import Geometry
 from lse_gui.estimation.groups import GroupMeans
-from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.estimation.parts import Rows
+from lse_gui.estimation.pools import Pool
 from lse_gui.model.document import Document
 from lse_gui.model.estimators import ESTIMATORS
 from lse_gui.model.experiments.guess import Comparison, compare

@@ -9,7 +9,8 @@ import numpy as np
 
 from lse_gui.arrays import Floats, Indices, Mask
 from lse_gui.estimation.bins import Bins
-from lse_gui.estimation.pools import Part, Pool
+from lse_gui.estimation.parts import Part
+from lse_gui.estimation.pools import Pool
 from lse_gui.model.document import Document, Grip, Held
 from lse_gui.model.table import BLOCK_ROWS, Block, Column, RowState, Table, split_by_block
 

@@ -10,7 +10,8 @@ import numpy as np
 from lse_gui.arrays import Floats
 from lse_gui.errors import Undefined
 from lse_gui.estimation.bins import Bins
-from lse_gui.estimation.pools import Pool, Rows
+from lse_gui.estimation.parts import Rows
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import Values
 from lse_gui.estimation.source import ConditionalMean
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.estimates import Estimates
-from lse_gui.estimation.pools import Part, Pool
+from lse_gui.estimation.parts import Part
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import Extent, Samples, Values
 from lse_gui.model import edits
 from lse_gui.model.analysis import analyse

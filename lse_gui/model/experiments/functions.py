@@ -18,7 +18,8 @@ from lse_gui.estimation.estimates import ConditionalFit, Estimates, PolynomialFi
 from lse_gui.estimation.exact import Rational
 from lse_gui.estimation.geometry import Computed, Geometry
 from lse_gui.estimation.groups import GroupMeans
-from lse_gui.estimation.pools import Part, Pool, Rows
+from lse_gui.estimation.parts import Part, Rows
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.projection import Vector
 from lse_gui.laws import function_of
 from lse_gui.laws.coefficients import coefficients_of

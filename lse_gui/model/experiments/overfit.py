@@ -12,7 +12,7 @@ from lse_gui.estimation.bins import Bins
 from lse_gui.estimation.estimates import Estimates, Fit, PolynomialFit
 from lse_gui.estimation.exact import as_float
 from lse_gui.estimation.geometry import Geometry
-from lse_gui.estimation.pools import Rows
+from lse_gui.estimation.parts import Rows
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.settings import MOST_DEGREE
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from lse_gui.arrays import Floats
 from lse_gui.estimation.estimates import Estimates, PolynomialFit
-from lse_gui.estimation.pools import Part, Pool
+from lse_gui.estimation.parts import Part
+from lse_gui.estimation.pools import Pool
 from lse_gui.estimation.samples import Samples
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.modelling import model_of

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.estimation.pools import Part, Pool, Rows
+from lse_gui.estimation.parts import Part, Rows
+from lse_gui.estimation.pools import Pool
 from lse_gui.views.scatter.viewport import Viewport
 
 MOST_DOTS = 5000

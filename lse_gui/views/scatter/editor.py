@@ -7,26 +7,16 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from lse_gui.arrays import Floats
-from lse_gui.model import edits
 from lse_gui.model.example import EXAMPLE_TITLE
-from lse_gui.views.backlog import ALWAYS_LIVE, Act
-from lse_gui.views.scatter.gestures import MANY_ROWS, Gesture, MoveHandle, MoveRows, Pan
+from lse_gui.views.backlog import ALWAYS_LIVE
+from lse_gui.views.scatter.gestures import Gesture, Pan
 from lse_gui.views.scatter.hover import Hover, draw_hover, hover_at
+from lse_gui.views.scatter.keys import Keys
 from lse_gui.views.scatter.picking import drawn_rows
 from lse_gui.views.scatter.plot import ScatterPlot
 from lse_gui.views.scatter.stage import Stage
 from lse_gui.views.scatter.tools import TOOLS, Press, Toolbox, handle_at, reshape_model
 from lse_gui.views.session import Session
-
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
-_CHOOSERS = {Qt.Key.Key_Period: 1, Qt.Key.Key_Comma: -1}
-_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-_NO_KEYS = Qt.KeyboardModifier.NoModifier
 
 
 class ScatterEditor(ScatterPlot):
@@ -35,12 +25,10 @@ class ScatterEditor(ScatterPlot):
         self.setObjectName("scatter")
         self.setAcceptDrops(False)
         self.viewport().setProperty(ALWAYS_LIVE, True)
-        self.toolbox = Toolbox()
+        self.toolbox, self._keys = Toolbox(), Keys(self)
         self._gesture: Gesture | None = None
         self._button = Qt.MouseButton.NoButton
         self._hover: Hover | None = None
-        # The handle that the keyboard has chosen, where no row is.
-        self._chosen_handle: int | None = None
         session.changed.connect(self._drop_stale_state)
         session.gesture_cancelled.connect(self._drop_gesture)
 
@@ -59,11 +47,7 @@ class ScatterEditor(ScatterPlot):
             # The paler ring shows where the points are thick.
             for pen in (theme.pen("paper", 3.2, opacity=0.7), theme.pen("neutral", 1.2)):
                 stage.drawing.disc(self.pointer, self.toolbox.radius, pen)
-        if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):
-            handle = stage.handles[self._chosen_handle]
-            stage.drawing.disc(
-                stage.viewport.pixels(handle.x, handle.y), theme.px(12), theme.pen("accent", 2)
-            )
+        self._keys.draw(stage)
         if (
             stage.analysis.document.title == EXAMPLE_TITLE
             and not self.session.history.undo_label
@@ -132,38 +116,20 @@ class ScatterEditor(ScatterPlot):
         if key == Qt.Key.Key_Escape and (self._gesture or backlog.is_behind):
             if not backlog.drop_last_stroke():
                 session.cancel_gesture()
-        elif self.stage and not self._gesture and (act := self._key_act(key, event.modifiers())):
+        elif not self.stage or self._gesture:
+            event.ignore()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
+            backlog.add(self._add_in_the_middle)
+        elif act := self._keys.act(key, event.modifiers()):
             backlog.add(act)
         else:
             event.ignore()
-
-    def has_choice(self) -> bool:
-        """Whether the arrow keys have something to move."""
-        return bool(len(self.session.selection)) or self._chosen_handle is not None
 
     def select_all(self) -> None:
         session = self.session
         session.backlog.add(
             lambda: session.backlog.work(partial(drawn_rows, session.analysis), session.select)
         )
-
-    def _key_act(self, key: Qt.Key, modifiers: Qt.KeyboardModifier) -> Act | None:
-        if key == Qt.Key.Key_Escape and self.has_choice():
-            return self._choose_nothing
-        if key in _CHOOSERS:
-            return partial(self._choose_next, _CHOOSERS[key])
-        if key in _ARROWS:
-            far = modifiers & Qt.KeyboardModifier.ShiftModifier
-            return partial(self._nudge, np.array(_ARROWS[key], float), 30 if far else 5)
-        if key in _ZOOMS:
-            return partial(self.box.scaleBy, (_ZOOMS[key],) * 2)
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and TOOLS[self.toolbox.tool].adds_points:
-            return self._add_in_the_middle
-        return None
-
-    def _choose_nothing(self) -> None:
-        self._chosen_handle = None
-        self.session.select(edits.NO_ROWS)
 
     def _add_in_the_middle(self) -> None:
         assert self.stage
@@ -188,7 +154,7 @@ class ScatterEditor(ScatterPlot):
         if aimed_at != self._picture():
             self.session.said.emit("That stroke was left out, as the picture changed while it waited.")
             return
-        self._button, self._hover, self._chosen_handle, self.pointer = button, None, None, at
+        self._button, self._hover, self._keys.handle, self.pointer = button, None, None, at
         self.session.set_highlight(None)
         left = button == Qt.MouseButton.LeftButton
         self._gesture = self._begin(at, adding) if left else Pan(self.session, self.stage, at)
@@ -242,46 +208,6 @@ class ScatterEditor(ScatterPlot):
         self.session.set_highlight(self._hover.role if self._hover else None)
         if (before and before.text) != (self._hover and self._hover.text) and self.stage is stage:
             self.redraw()
-
-    def _choose_next(self, step: int) -> None:
-        """Steps through the handles and then the rows in view, from left to right."""
-        stage = self.stage
-        assert stage
-        dots, handles = stage.dots, len(stage.handles)
-        rows = edits.NO_ROWS
-        if dots is not None and stage.analysis.sampled:
-            seen = stage.viewport.holds(dots.pixels)
-            rows = dots.rows[seen][np.lexsort(dots.pixels[seen].T[::-1])]
-        elif not handles:
-            self.session.said.emit("Zoom in, or use the Data tab, to choose one point among so many.")
-        if not handles + len(rows):
-            return
-        places = np.flatnonzero(np.isin(rows, self.session.selection[:1])) + handles
-        now = (
-            self._chosen_handle
-            if self._chosen_handle is not None
-            else next(iter(places), -1 if step > 0 else 0)
-        )
-        new = int(now + step) % (handles + len(rows))
-        self._chosen_handle = new if new < handles else None
-        self.session.select(edits.NO_ROWS if new < handles else rows[[new - handles]])
-
-    def _nudge(self, direction: Floats, pixels: float) -> None:
-        session, stage, origin = self.session, self.stage, np.zeros(2)
-        if not stage or stage.analysis is not session.analysis:
-            return
-        snapping = stage.analysis.display.snap or stage.analysis.has_text_x
-        moved = direction * (np.array(stage.grid) / stage.viewport.per_pixel if snapping else pixels)
-        if self._chosen_handle is not None and self._chosen_handle < len(stage.handles):
-            gesture: Gesture = MoveHandle(session, stage, origin, stage.handles[self._chosen_handle])
-            gesture.move(moved, _NO_KEYS)
-            gesture.finish()
-        elif len(leaders := edits.placed_rows(session.document, session.selection[:MANY_ROWS])):
-            dragging = MoveRows(session, stage, origin, session.selection, int(leaders[0]))
-            dragging.shift(moved, pull=1)
-            session.backlog.add(dragging.finish)
-        else:
-            Pan(session, stage, origin).move(-8 * pixels * direction, _NO_KEYS)
 
 
 def _place(event: QMouseEvent) -> Floats:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lse_gui.arrays import Floats, Indices
-from lse_gui.estimation.pools import Part, Rows
+from lse_gui.estimation.parts import Part, Rows
 from lse_gui.model.analysis import Analysis
 from lse_gui.model.edits import NO_ROWS
 from lse_gui.views.scatter.stage import Stage

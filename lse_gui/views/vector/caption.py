@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from lse_gui.errors import Undefined
-from lse_gui.estimation.pools import Rows
+from lse_gui.estimation.parts import Rows
 from lse_gui.model.analysis import Analysis
 from lse_gui.views.drawing import LEFT, Drawing
 
