@@ -77,8 +77,13 @@ class Block:
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
+    def remaining(self) -> int:
+        """How many of its rows are not erased."""
+        return len(self.states) - int(np.count_nonzero(RowState.ERASED.among(self.states)))
+
+    @property
     def has_erased(self) -> bool:
-        return bool(self.states.max() == RowState.ERASED)
+        return self.remaining < len(self.states)
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,6 +102,11 @@ def millions():
         yield row("A first prediction", response(driver, session.amend, predicting))
         yield row("Copy both plots", response(driver, exporter.copy_picture, "both"))
         yield row("Zoom until sharp", typical(zoom(driver, 120) for _ in range(5)), usual=200, worst=16)
+    with window_on(scatter(10 * MILLION, "outliers").with_display(tab="data")) as driver:
+        centre = np.array(driver.pixel(0, 0))
+        yield row("With outliers and the Data tab: move a point", *stroke(driver, centre))
+        driver.key("Escape", "E")
+        yield row("With those: erase nearly all", *stroke(driver, centre))
 
 
 def choices():

@@ -20,7 +20,7 @@ from lse_gui.model.ranges import drawable
 from lse_gui.model.table import RowState
 from lse_gui.views.drawing import Drawing
 from lse_gui.views.scatter.cloud import MOST_DOTS
-from lse_gui.views.scatter.picking import rows_along, rows_in_box
+from lse_gui.views.scatter.picking import nearest_row, rows_along, rows_in_box
 from lse_gui.views.scatter.stage import Handle, Stage
 from lse_gui.views.session import Session
 
@@ -171,6 +171,38 @@ class SelectBox(Gesture):
         area = QRectF(QPointF(*self.start), QPointF(*self._end)).normalized()
         with drawing.crisp():
             drawing.box(area, drawing.theme.pen("accent", 1), drawing.theme.colour("accent", 0.08))
+
+
+class Grab(Gesture):
+    """Drags the row under the press, with any others selected, or a box if there is none."""
+
+    def __init__(self, session: Session, stage: Stage, start: Floats, reach: float, adding: bool) -> None:
+        super().__init__(session, stage, start)
+        self._adding, self._rest = adding, Gesture(session, stage, start)
+        self.work(partial(nearest_row, stage, start, reach), self._take)
+
+    def move(self, pointer: Floats, modifiers: Qt.KeyboardModifier) -> None:
+        self._rest.move(pointer, modifiers)
+
+    def finish(self) -> None:
+        self._rest.finish()
+
+    def draw(self, drawing: Drawing) -> None:
+        self._rest.draw(drawing)
+
+    def _take(self, row: int | None) -> None:
+        session, others = self.session, self.session.selection
+        if row is None:
+            self._rest = SelectBox(session, self.stage, self.start, self._adding)
+            return
+        place = int(others.searchsorted(row))
+        selected = place < len(others) and others[place] == row
+        if self._adding:
+            session.select(np.delete(others, place) if selected else np.insert(others, place, row))
+            return
+        if not selected:
+            session.select(np.array([row]))
+        self._rest = MoveRows(session, self.stage, self.start, session.selection, row)
 
 
 class AddPoint(Gesture):

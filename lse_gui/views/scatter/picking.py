@@ -35,7 +35,7 @@ def nearest_row(stage: Stage, place: Floats, reach: float) -> int | None:
             scores = np.where(distances <= reach, distances - _HEAD_START * selected, np.inf)
             if scores.min() < least:
                 best, least = int(rows[scores.argmin()]), float(scores.min())
-                reach = min(reach, least + _HEAD_START)
+                reach = min(reach, least + _HEAD_START * bool(len(selection)))
     return best
 
 

@@ -11,7 +11,6 @@ from lse_gui.arrays import Floats
 from lse_gui.model.shapes import Shape
 from lse_gui.views.scatter import gestures
 from lse_gui.views.scatter.gestures import Gesture
-from lse_gui.views.scatter.picking import nearest_row
 from lse_gui.views.scatter.stage import Handle, Stage
 from lse_gui.views.session import Session
 
@@ -57,17 +56,7 @@ def _move(press: Press) -> Gesture | None:
     session, stage, at = press[:3]
     if handle := handle_at(stage, at):
         return gestures.MoveHandle(session, stage, at, handle)
-    if (row := nearest_row(stage, at, stage.theme.px(REACH))) is None:
-        return gestures.SelectBox(session, stage, at, press.adding)
-    others = session.selection
-    place = int(others.searchsorted(row))
-    selected = place < len(others) and others[place] == row
-    if press.adding:
-        session.select(np.delete(others, place) if selected else np.insert(others, place, row))
-        return None
-    if not selected:
-        session.select(np.array([row]))
-    return gestures.MoveRows(session, stage, at, session.selection, row)
+    return gestures.Grab(session, stage, at, stage.theme.px(REACH), press.adding)
 
 
 def reshape_model(press: Press, tool: Tool) -> None:

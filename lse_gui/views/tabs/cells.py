@@ -9,6 +9,7 @@ from lse_gui.arrays import Indices
 from lse_gui.files.tables import read_cell
 from lse_gui.model import edits
 from lse_gui.model.document import Document
+from lse_gui.model.numbering import Numbering
 from lse_gui.model.numbers import cell_text, subscript
 from lse_gui.model.table import BLOCK_ROWS, RowState
 from lse_gui.views.drawing import RIGHT
@@ -25,52 +26,37 @@ _ROOT = QModelIndex()
 
 
 class Cells(QAbstractTableModel):
-    """A line is a place on screen; a row is a number in the table, where erased rows leave gaps."""
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._document = Document()
-        self._rows: Indices | None = None
-        self._count = 0
+        self.lines = Numbering(self._document.table)
         # Rows to tint, when the selection is too large for the view to hold.
         self.tinted = edits.NO_ROWS
 
     def show(self, document: Document) -> None:
         before, table = self._document, document.table
-        rows, count = self._rows, self._count
-        if [id(block.states) for block in before.table.blocks] != [
-            id(block.states) for block in table.blocks
-        ]:
-            rows = np.flatnonzero(~RowState.ERASED.among(table.states())) if table.has_erased else None
-            count = table.size if rows is None else len(rows)
+        lines = self.lines if table is before.table else Numbering(table)
         same_source = table.origin is before.table.origin and len(table.columns) == len(before.table.columns)
-        if same_source and count > self._count:
-            self.beginInsertRows(_ROOT, self._count + 1, count)
-            self._document, self._rows, self._count = document, rows, count
+        if same_source and lines.count > self.lines.count:
+            self.beginInsertRows(_ROOT, self.lines.count + 1, lines.count)
+            self._document, self.lines = document, lines
             self.endInsertRows()
-        elif not same_source or count < self._count:
+        elif not same_source or lines.count < self.lines.count:
             self.beginResetModel()
-            self._document, self._rows, self._count = document, rows, count
+            self._document, self.lines = document, lines
             self.endResetModel()
-        self._document, self._rows = document, rows
+        self._document, self.lines = document, lines
         if document.held and len(document.held.grip.rows):
-            lines = self.lines_of(document.held.grip.rows[[0, -1]])
+            first, last = lines.lines_of(document.held.grip.rows[[0, -1]]).tolist()
             for column in document.held.values:
-                self.dataChanged.emit(self.index(lines[0], column), self.index(lines[1], column))
+                self.dataChanged.emit(self.index(first, column), self.index(last, column))
         elif table is not before.table or before.held or document.variables != before.variables:
-            self.dataChanged.emit(self.index(0, 0), self.index(self._count, len(table.columns) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(self.lines.count, len(table.columns) - 1))
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns) - 1)
 
-    def rows_at(self, lines: Indices) -> Indices:
-        lines = lines[lines < self._count]
-        return lines if self._rows is None else self._rows[lines]
-
-    def lines_of(self, rows: Indices) -> Indices:
-        return rows if self._rows is None else np.searchsorted(self._rows, rows)
-
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return self._count + 1
+        return self.lines.count + 1
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self._document.table.columns)
@@ -82,7 +68,7 @@ class Cells(QAbstractTableModel):
         if role != _ROLE.DisplayRole:
             return None
         if orientation == Qt.Orientation.Vertical:
-            return "+" if section >= self._count else str(self._row(section) + 1)
+            return "+" if section >= self.lines.count else str(self._row(section) + 1)
         column, chosen = self._document.table.columns[section], self._document.variables
         parts = [
             letter + subscript(names.index(column.name) + 1) * (len(names) > 1)
@@ -140,9 +126,7 @@ class Cells(QAbstractTableModel):
         )
 
     def _row(self, line: int) -> int:
-        if line >= self._count:
-            return self._document.table.size
-        return line if self._rows is None else int(self._rows[line])
+        return self.lines.row_at(line) if line < self.lines.count else self._document.table.size
 
     def _text(self, row: int, index: int) -> str:
         table, held = self._document.table, self._document.held

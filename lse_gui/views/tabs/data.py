@@ -135,7 +135,7 @@ class DataTab(SessionView):
         if len(rows) <= _MOST_SELECTED and np.array_equal(rows, self._picked_rows()):
             self.table.viewport().update()
             return
-        lines, wanted = self.cells.lines_of(rows[:_MOST_SELECTED]).tolist(), QItemSelection()
+        lines, wanted = self.cells.lines.lines_of(rows[:_MOST_SELECTED]).tolist(), QItemSelection()
         for line in lines if len(rows) <= _MOST_SELECTED else ():
             wanted.select(self.cells.index(line, 0), self.cells.index(line, self.cells.columnCount() - 1))
         self._syncing = True
@@ -148,7 +148,7 @@ class DataTab(SessionView):
     def _picked_rows(self) -> np.ndarray:
         picked = self.table.selectionModel().selection()
         spans = [np.arange(picked.at(i).top(), picked.at(i).bottom() + 1) for i in range(picked.count())]
-        return self.cells.rows_at(
+        return self.cells.lines.rows_at(
             spans[0] if len(spans) == 1 else np.unique(np.concatenate([edits.NO_ROWS, *spans]))
         )
 
