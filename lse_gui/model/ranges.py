@@ -57,6 +57,8 @@ def with_prediction(document: Document, analysis: Analysis, at: tuple[float, ...
     values = [
         float(analysis.fits[key](np.array([at]))[0, analysis.variables.shown_y])
         for key in by_size(analysis)[:1]
+        # The analysis on show may still be that of other variables.
+        if analysis.variables == document.variables
     ]
     return document.with_display(
         x_range=_holding(document.display.x_range, at[document.variables.shown_x]),

@@ -37,6 +37,8 @@ class Session(QObject):
     # Editors that wait for a pause in the typing should commit now.
     flushing = Signal()
     gesture_cancelled = Signal()
+    # The document has changed, and its analysis will take a while.
+    trailing = Signal()
     # A view wants another document to take this one's place.
     start_requested = Signal(object)
     # A view wants the document's own lesson played from a step.
@@ -207,6 +209,8 @@ class Session(QObject):
             self.worker.start(lambda progress: prepared(analysis), self._show)
             if self.document.model is None:
                 self.worker.wait(PATIENCE)
+            if self.worker.busy:
+                self.trailing.emit()
         else:
             self.worker.cancel()
             self._show(analysis)

@@ -286,3 +286,19 @@ def test_undo_and_redo_go_through_every_step_of_a_large_table(app):
             app.key(sequence)
             assert app.analysis.sampled.count == count == (~erased(app.document)).sum()
     assert not app.window.keeper.unsaved
+
+
+def test_the_lesson_tab_and_the_prediction_keep_up_with_the_document(app, stalled, monkeypatch):
+    monkeypatch.setattr(cost, "_SLOW_CELLS", 0)
+    app.session.look(tab="lesson")
+    app.press((tab := app.tab("lesson")).add)
+    app.session.commit(from_arrays(np.column_stack([X, X**2]), Y).with_display(tab="lesson"), "Edit")
+    app.settle()
+    with stalled():
+        press_key(app, "Ctrl+Z")
+        assert tab.list.count() == 1
+        box = app.window.deck.page("fits").at
+        box.setText("4")
+        QTest.keyClick(box, Qt.Key.Key_Return)
+    app.settle()
+    assert app.analysis.display.predict_at == (4,)

@@ -81,9 +81,10 @@ class LessonTab(SessionView):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(scrolling(holding(column(label(_HOW_TO_START, wrap=True), STRETCH, margin=14))))
         self._pages.addWidget(holding(layout))
+        session.trailing.connect(self.refresh_if_visible)
 
     def refresh(self, analysis: Analysis) -> None:
-        if analysis.before_gesture:
+        if self.session.history.in_gesture:
             return
         steps, index = self.session.document.steps, self.list.currentRow()
         index = min(max(index, 0), len(steps) - 1)
