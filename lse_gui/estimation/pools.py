@@ -105,6 +105,8 @@ class Pool(Remembering):
     def _summarise(self, kind: Summary[T]) -> T:
         if self.earlier and (revised := self._revised(kind, self.earlier)) is not None:
             return revised
+        if len(self.members) > _FEW_PARTS and 0 < self.count <= _PACKED_ROWS:
+            return self.packed().summary(kind)
         found = []
         for member in self.members:
             if member.count:
