@@ -17,6 +17,7 @@ from tests.benchmarks.timing import (
     frame_times,
     points,
     scatter,
+    typical,
     window_on,
 )
 from tests.driving import LEFT, Mouse
@@ -64,7 +65,11 @@ def drag_of(document, size=(1280, 800), present=False, selected=0, frames=DRAG_F
 
 def drags():
     """Dragging a point with three fits, the panel and the read-out. Worst is the 95th percentile."""
-    yield Row("100 points", drag_of(scatter(100)), pyqtgraph_drag(100), 2.5, worst=FRAME)
+    # Both are so short that a moment's load on the machine would decide the ratio, so they take turns.
+    ours, bare = zip(
+        *[(drag_of(scatter(100)), pyqtgraph_drag.__wrapped__(100)) for _ in range(5)], strict=True
+    )
+    yield Row("100 points", typical(ours), sorted(bare)[len(bare) // 2], 2.5, worst=FRAME)
     found = {}
     for rows, ratio in ((10**4, 0.5), (10**5, 0.1), (10**6, 0.01)):
         found[rows] = drag_of(scatter(rows))
