@@ -66,6 +66,11 @@ class Pool(Remembering):
         lacking = (mine.less(their) for mine, their in pairs if mine is not their)
         return Pool(tuple(part for part in lacking if part.count))
 
+    def change_from(self, earlier: "Pool") -> "tuple[Pool, Pool] | None":
+        """The rows that have gone and those that have come, unless they are too many to be a short cut."""
+        gone, added = earlier.less(self), self.less(earlier)
+        return (gone, added) if gone.count + added.count < self.count else None
+
     def packed(self) -> "Pool":
         """The same rows in as few parts as suit the cache, since each part has a cost of its own."""
         if not self.count:
@@ -76,18 +81,16 @@ class Pool(Remembering):
         return Pool(tuple(whole.sliced(slice(start, start + _PACKED_ROWS)) for start in starts))
 
     @cached_property
-    def _difference(self) -> "tuple[Pool, Pool] | None":
-        """The rows that have gone and those that have come, unless they are too many to be a short cut."""
+    def _packed_change(self) -> "tuple[Pool, Pool] | None":
         assert self.earlier
-        before = Pool(self.earlier.members)
-        gone, added = before.less(self), self.less(before)
-        return (gone.packed(), added.packed()) if gone.count + added.count < self.count else None
+        change = self.change_from(Pool(self.earlier.members))
+        return (change[0].packed(), change[1].packed()) if change else None
 
     def _revised(self, kind: Summary[T], earlier: "Earlier") -> T | None:
         known = earlier.summaries.get(kind)
-        if known is None or not self._difference:
+        if known is None or not self._packed_change:
             return None
-        gone, added = self._difference
+        gone, added = self._packed_change
         unknown = sum(not part.knows(kind) for part in self.parts())
         if gone.count and (unknown <= _FEW_PARTS or not isinstance(kind, Reversible)):
             return None

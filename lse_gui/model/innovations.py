@@ -27,9 +27,9 @@ def innovations(analysis: Analysis) -> list[Innovation]:
     steps = [estimates.on_observations(range(known)) for known in range(count + 1)]
     for i in range(count):
         news = geometry.x(i) - geometry.space.combination(steps[i].coefficients[i])
-        errors = [step.error_products[count + target, count + target] for step in steps[i : i + 2]]
+        before, after = (step.error_products[count + target, count + target] for step in steps[i : i + 2])
         estimate = geometry.space.combination(steps[i + 1].coefficients[count + target])
-        gain = errors[0] - errors[1] if errors[0] - errors[1] > analysis.dust**2 else mpq(0)
+        gain = drop if (drop := before - after) > analysis.dust**2 else mpq(0)
         found.append(Innovation(geometry.zero if i in redundant else news, estimate, gain))
     return found
 

@@ -103,13 +103,7 @@ def add_edit_menu(window: "MainWindow", menu: QMenu) -> None:
     def has_rows() -> bool:
         return session.analysis.sampled is not None
 
-    undo = add(
-        "&Undo",
-        session.undo,
-        _KEY.Undo,
-        icon="undo",
-        enabled=lambda: session.history.undo_label,
-    )
+    undo = add("&Undo", session.undo, _KEY.Undo, icon="undo", enabled=lambda: session.history.undo_label)
     redo = add(
         "&Redo",
         session.redo,

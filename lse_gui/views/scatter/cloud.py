@@ -112,8 +112,7 @@ class Change(NamedTuple):
     @classmethod
     def to(cls, pool: Pool, axes: Axes, earlier: Cloud | None) -> "Change":
         """It starts from nothing if that is quicker."""
-        if earlier and earlier.axes == axes and earlier.counts is not None:
-            gone, added = earlier.pool.less(pool), pool.less(earlier.pool)
-            if gone.count + added.count < pool.count:
-                return cls(pool, axes, earlier, gone, added)
+        usable = earlier if earlier and earlier.axes == axes and earlier.counts is not None else None
+        if usable and (change := pool.change_from(usable.pool)):
+            return cls(pool, axes, usable, *change)
         return cls(pool, axes, None, Pool(()), pool)

@@ -16,10 +16,10 @@ def draw_selection(stage: Stage) -> None:
     document, rows, sampled = stage.analysis.document, stage.selection, stage.analysis.sampled
     if not len(rows) or not sampled:
         return
-    in_hand = document.held is not None and len(document.held.grip.rows) > 0
-    rows = document.held.grip.rows if document.held and in_hand else rows
+    held = document.held if document.held and len(document.held.grip.rows) else None
+    rows = held.grip.rows if held else rows
     some = slice(None, None, -(-len(rows) // _MOST_RINGS))
-    x, y = positions(stage, rows[some], some if in_hand else None)
+    x, y = positions(stage, rows[some], some if held else None)
     seen, theme = stage.viewport.shows(x, y), stage.theme
     pixels, radius = stage.viewport.pixels(x[seen], y[seen]), dot_radius(theme, sampled.count)
     if len(rows) <= 30:

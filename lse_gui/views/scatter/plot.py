@@ -30,7 +30,7 @@ from lse_gui.views.session import Session
 from lse_gui.views.theme import Theme
 
 _MOST_MASSES = 300
-_NO_ROWS = Pool(())
+_EMPTY_POOL = Pool(())
 # The same one serves from frame to frame, with what it has worked out.
 _viewport = lru_cache(2)(Viewport)
 
@@ -178,7 +178,7 @@ class ScatterPlot(pg.PlotWidget):
     def _points(self, analysis: Analysis, axes: Axes) -> tuple[Dots | None, Callable[[Stage], None]]:
         if not (sampled := analysis.sampled):
             return _masses(analysis, axes), lambda stage: None
-        in_hand, excluded, view = sampled.in_hand or _NO_ROWS, sampled.excluded, axes.viewport
+        in_hand, excluded, view = sampled.in_hand or _EMPTY_POOL, sampled.excluded, axes.viewport
         resting, few = self.resting.update(sampled.at_rest, axes), in_hand.count <= MOST_SHAPES
         moving = axes.dots(in_hand.parts()) if few else self._in_hand.update(in_hand, axes)
         if few:
